@@ -1,0 +1,49 @@
+// What the compiler in use needs to hear. No other file asks which compiler it is.
+#pragma once
+
+#if defined(__FAST_MATH__)
+#error "Lockstep cannot keep its bits under -ffast-math or -Ofast: compile this file without it"
+#elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "Lockstep cannot keep its bits under -ffinite-math-only: compile this file without it"
+#elif defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error \
+    "Lockstep cannot keep its bits under -funsafe-math-optimizations, -freciprocal-math or \
+-fno-signed-zeros: compile this file without them"
+#endif
+
+/// Marks a function that both host and device code may call.
+#if defined(__CUDACC__) || defined(__HIP__)
+#define LOCKSTEP_FUNCTION __attribute__((host)) __attribute__((device))
+#define LOCKSTEP_DEVICE_FUNCTION __attribute__((device))
+#else
+#define LOCKSTEP_FUNCTION
+#define LOCKSTEP_DEVICE_FUNCTION
+#endif
+
+// Generic code has no instruction set of its own: it takes that of the function it is inlined in.
+#define LOCKSTEP_INLINE LOCKSTEP_FUNCTION inline __attribute__((always_inline))
+#define LOCKSTEP_DEVICE_INLINE LOCKSTEP_DEVICE_FUNCTION inline __attribute__((always_inline))
+
+// 1 while the compiler generates code for a device, 0 while it does for the host.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define LOCKSTEP_DEVICE_PASS 1
+#else
+#define LOCKSTEP_DEVICE_PASS 0
+#endif
+
+// Opens a block whose floating-point operations must be done as written.
+#if defined(__clang__) && !defined(__NVCC__)
+#define LOCKSTEP_STRICT_FP _Pragma("clang fp contract(off) reassociate(off)")
+#define LOCKSTEP_INLINE_CALL [[clang::always_inline]]
+#else
+#define LOCKSTEP_STRICT_FP
+#define LOCKSTEP_INLINE_CALL
+#endif
+
+#if defined(__CUDA_ARCH__) || (defined(__clang__) && !defined(__NVCC__))
+#define LOCKSTEP_UNROLL _Pragma("unroll")
+#elif defined(__NVCC__)
+#define LOCKSTEP_UNROLL
+#else
+#define LOCKSTEP_UNROLL _Pragma("GCC unroll 32")
+#endif

@@ -1,0 +1,11 @@
+// The exponential functions; math/list.hpp explains the columns.
+#pragma once
+
+#include "lockstep/core/config.hpp"
+
+#if LOCKSTEP_DEVICE_PASS
+#endif
+
+// clang-format off
+#define LOCKSTEP_EXPONENTIAL_FUNCTIONS(X)
+// clang-format on

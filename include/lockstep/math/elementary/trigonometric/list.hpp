@@ -1,0 +1,11 @@
+// The trigonometric functions; math/list.hpp explains the columns.
+#pragma once
+
+#include "lockstep/core/config.hpp"
+
+#if LOCKSTEP_DEVICE_PASS
+#endif
+
+// clang-format off
+#define LOCKSTEP_TRIGONOMETRIC_FUNCTIONS(X)
+// clang-format on

@@ -1,0 +1,43 @@
+// Polynomials with constant coefficients, lowest degree first.
+#pragma once
+
+#include "lockstep/packet/operations.hpp"
+#include "lockstep/packet/table.hpp"
+
+namespace lockstep::detail::math {
+
+template <class T, int Count>
+struct Coefficients {
+  using value_type = T;
+  static constexpr int count = Count;
+  T at[Count];
+};
+
+/// A coefficient as an immediate operand.
+template <const auto& coefficients, int Index>
+inline constexpr auto coefficient = coefficients.at[Index];
+
+/// c[First] + x * (c[First + Step] + x * (...)). A Step of 2 gives the even or the odd part.
+template <const auto& coefficients, int First = 0, int Step = 1, RealPacket P>
+LOCKSTEP_INLINE P horner(const P& x) {
+  const P head = coefficient<coefficients, First>;
+  if constexpr (First + Step >= TypeOf<coefficients>::count) {
+    return head;
+  } else {
+    return fma(horner<coefficients, First + Step, Step>(x), x, head);
+  }
+}
+
+/// The same for a piecewise polynomial, with coefficients in rows First up to End of a table.
+template <const auto& table, int First = 0, int End = TypeOf<table>::rows, RealPacket P,
+          IntegerPacket Index>
+LOCKSTEP_INLINE P horner(const P& x, const Index& interval) {
+  if constexpr (First + 1 == End) {
+    return lookup<table>(First, interval);
+  } else {
+    const P tail = horner<table, First + 1, End>(x, interval);
+    return fma(tail, x, lookup<table>(First, interval));
+  }
+}
+
+}  // namespace lockstep::detail::math

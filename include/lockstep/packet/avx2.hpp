@@ -1,0 +1,159 @@
+// AVX2 with FMA. scalar.hpp says what each primitive means.
+#pragma once
+
+#include "lockstep/packet/x86.hpp"
+
+#define LOCKSTEP_AVX2 __attribute__((target("avx2,fma")))
+
+namespace lockstep::detail {
+
+struct Avx2 : VectorArithmetic<32> {
+  using Bits = __m256i;
+  template <std::size_t Bytes>
+  using MaskRegister = Register<SignedOfSize<Bytes>>;
+
+  LOCKSTEP_X86_PRIMITIVES(LOCKSTEP_AVX2, _mm256, _mm256_round)
+
+  template <class T>
+  LOCKSTEP_AVX2 static Register<T> splat(T value) {
+    if constexpr (std::same_as<T, float>) {
+      return Register<T>(_mm256_set1_ps(value));
+    } else if constexpr (std::same_as<T, double>) {
+      return Register<T>(_mm256_set1_pd(value));
+    } else if constexpr (sizeof(T) == 4) {
+      return Register<T>(_mm256_set1_epi32(static_cast<int>(value)));
+    } else {
+      return Register<T>(_mm256_set1_epi64x(static_cast<long long>(value)));
+    }
+  }
+
+  template <class Lane, class T>
+  LOCKSTEP_AVX2 static Register<Lane> load(const T* source) {
+    if constexpr (sizeof(T) >= 4) {
+      return Register<Lane>(_mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(source)));
+    } else if constexpr (sizeof(T) == 2) {
+      const __m128i narrow = _mm_loadu_si128(reinterpret_cast<const __m128i_u*>(source));
+      return Register<Lane>(std::is_signed_v<T> ? _mm256_cvtepi16_epi32(narrow)
+                                                : _mm256_cvtepu16_epi32(narrow));
+    } else {
+      const __m128i narrow = _mm_loadu_si64(source);
+      return Register<Lane>(std::is_signed_v<T> ? _mm256_cvtepi8_epi32(narrow)
+                                                : _mm256_cvtepu8_epi32(narrow));
+    }
+  }
+
+  template <class T, class Lane>
+  LOCKSTEP_AVX2 static void store(T* target, const Register<Lane>& value) {
+    if constexpr (sizeof(T) >= 4) {
+      _mm256_storeu_si256(reinterpret_cast<__m256i_u*>(target), (Bits)value.raw);
+    } else {
+      const auto kept = (Bits)(value.raw & largest<UnsignedOfSize<sizeof(T)>>);
+      const __m128i words =
+          _mm_packus_epi32(_mm256_castsi256_si128(kept), _mm256_extracti128_si256(kept, 1));
+      if constexpr (sizeof(T) == 2) {
+        _mm_storeu_si128(reinterpret_cast<__m128i_u*>(target), words);
+      } else {
+        _mm_storeu_si64(target, _mm_packus_epi16(words, words));
+      }
+    }
+  }
+
+  /// Permutes and blends up to four registers; past that, single loads beat a gather.
+  template <int Width, class T, class Index>
+  LOCKSTEP_AVX2 static Register<T> lookup(const T* row, const Register<Index>& index) {
+    constexpr int per_register = lanes<sizeof(T)>;
+    if constexpr (Width == per_register) {
+      auto words = (Bits)index.raw;
+      if constexpr (sizeof(T) == 8) {
+        words = _mm256_shuffle_epi32(words + words, 0xa0) | _mm256_set1_epi64x(1LL << 32);
+      }
+      return Register<T>(_mm256_permutevar8x32_epi32((Bits)load<T>(row).raw, words));
+    } else if constexpr (Width <= 4 * per_register) {
+      // A blend reads the sign bit alone.
+      const MaskRegister<sizeof(T)> in_high(index.raw << (bit_count<T> - __builtin_ctz(Width)));
+      return select(in_high, lookup<Width / 2>(row + Width / 2, index),
+                    lookup<Width / 2>(row, index));
+    } else {
+      const auto at = index.raw & (Width - 1);
+      using Raw = typename Register<T>::Raw;
+      if constexpr (sizeof(T) == 8) {
+        return Register<T>(Raw{row[at[0]], row[at[1]], row[at[2]], row[at[3]]});
+      } else {
+        return Register<T>(Raw{row[at[0]], row[at[1]], row[at[2]], row[at[3]], row[at[4]],
+                               row[at[5]], row[at[6]], row[at[7]]});
+      }
+    }
+  }
+
+  template <class To, class From>
+  LOCKSTEP_AVX2 static Register<To> convert(const Register<From>& value) {
+    return Register<To>(__builtin_convertvector(value.raw, typename Register<To>::Raw));
+  }
+
+  template <class To, int Half, class From>
+  LOCKSTEP_AVX2 static Register<To> widen(const Register<From>& value) {
+    const __m128i half = _mm256_extracti128_si256((Bits)value.raw, Half);
+    if constexpr (std::same_as<From, float>) {
+      return Register<To>(_mm256_cvtps_pd((__m128)half));
+    } else if constexpr (Integer<To>) {
+      return Register<To>(std::is_signed_v<From> ? _mm256_cvtepi32_epi64(half)
+                                                 : _mm256_cvtepu32_epi64(half));
+    } else if constexpr (std::is_signed_v<From>) {
+      return Register<To>(_mm256_cvtepi32_pd(half));
+    } else {
+      return Register<To>(_mm256_cvtepi32_pd(half ^ _mm_set1_epi32(lowest<int>)) + 0x1p31);
+    }
+  }
+
+  template <class To, class From>
+  LOCKSTEP_AVX2 static Register<To> narrow(const Register<From>& low, const Register<From>& high) {
+    using Half = typename Vector<To, 16>::Raw;
+    return Register<To>(_mm256_set_m128i((__m128i) __builtin_convertvector(high.raw, Half),
+                                         (__m128i) __builtin_convertvector(low.raw, Half)));
+  }
+
+#define LOCKSTEP_COMPARE(name, symbol)                                                            \
+  template <class T>                                                                              \
+  LOCKSTEP_AVX2 static MaskRegister<sizeof(T)> name(const Register<T>& a, const Register<T>& b) { \
+    return MaskRegister<sizeof(T)>(a.raw symbol b.raw);                                           \
+  }
+  LOCKSTEP_COMPARE(equal, ==)
+  LOCKSTEP_COMPARE(less, <)
+  LOCKSTEP_COMPARE(less_equal, <=)
+#undef LOCKSTEP_COMPARE
+
+  template <class T>
+  LOCKSTEP_AVX2 static Register<T> select(const MaskRegister<sizeof(T)>& mask,
+                                          const Register<T>& if_set, const Register<T>& if_clear) {
+    if constexpr (sizeof(T) == 4) {
+      return Register<T>(
+          _mm256_blendv_ps((__m256)if_clear.raw, (__m256)if_set.raw, (__m256)mask.raw));
+    } else {
+      return Register<T>(
+          _mm256_blendv_pd((__m256d)if_clear.raw, (__m256d)if_set.raw, (__m256d)mask.raw));
+    }
+  }
+
+  template <class T>
+  LOCKSTEP_AVX2 static Register<T> mask_not(const Register<T>& mask) {
+    return Register<T>(~mask.raw);
+  }
+
+  template <class T>
+  LOCKSTEP_AVX2 static bool any(const Register<T>& mask) {
+    return _mm256_movemask_ps((__m256)mask.raw) != 0;
+  }
+
+  template <int Half>
+  LOCKSTEP_AVX2 static MaskRegister<8> widen_mask(const MaskRegister<4>& mask) {
+    return widen<std::int64_t, Half>(mask);
+  }
+
+  LOCKSTEP_AVX2 static MaskRegister<4> narrow_mask(const MaskRegister<8>& low,
+                                                   const MaskRegister<8>& high) {
+    const __m256 mixed = _mm256_shuffle_ps((__m256)low.raw, (__m256)high.raw, 0x88);
+    return MaskRegister<4>(_mm256_permute4x64_epi64((Bits)mixed, 0xd8));
+  }
+};
+
+}  // namespace lockstep::detail

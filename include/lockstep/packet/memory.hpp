@@ -1,0 +1,46 @@
+// Loads and stores of any element type that may stop short of a whole packet.
+#pragma once
+
+#include "lockstep/packet/operations.hpp"
+
+namespace lockstep::detail {
+
+template <class Isa>
+concept MasksMemory = requires(const float* source) { Isa::template load_first<float>(source, 1); };
+
+/// Reads min(count, N) elements, where count is at least 1; the other lanes are 0.
+template <int N, class Isa, class T>
+LOCKSTEP_INLINE Lanes<T, N, Isa> load_up_to(const T* source, std::int64_t count) {
+  using P = Lanes<T, N, Isa>;
+  if constexpr (std::same_as<T, bool>) {
+    return load_up_to<N, Isa>(reinterpret_cast<const std::uint8_t*>(source), count) != 0;
+  } else if (N == 1 || __builtin_expect(count >= N, 1)) {
+    return P::load(source);
+  } else if constexpr (MasksMemory<Isa>) {
+    return P(
+        across::load<Isa, typename P::Storage, typename P::Lane>(source, static_cast<int>(count)));
+  } else {
+    T padded[N] = {};
+    __builtin_memcpy(padded, source, static_cast<std::size_t>(count) * sizeof(T));
+    return P::load(padded);
+  }
+}
+
+/// Writes min(count, size) elements, where count is at least 1.
+template <class P>
+LOCKSTEP_INLINE void store_up_to(ValueOf<P>* target, const P& values, std::int64_t count) {
+  if constexpr (is_mask<P>) {
+    store_up_to(reinterpret_cast<std::uint8_t*>(target), cast_lanes<std::uint8_t>(values), count);
+  } else if (P::size == 1 || __builtin_expect(count >= P::size, 1)) {
+    values.store(target);
+  } else if constexpr (MasksMemory<typename P::Isa>) {
+    across::store<typename P::Isa, typename P::Lane>(target, values.registers,
+                                                     static_cast<int>(count));
+  } else {
+    ValueOf<P> all[P::size];
+    values.store(all);
+    __builtin_memcpy(target, all, static_cast<std::size_t>(count) * sizeof(all[0]));
+  }
+}
+
+}  // namespace lockstep::detail

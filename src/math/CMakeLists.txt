@@ -1,0 +1,21 @@
+# One translation unit for each line of the function lists, so that an edit rebuilds one function.
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/lockstep/math/*/list.hpp")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lists})
+
+add_library(lockstep_math OBJECT ../packet/isa.cpp)
+foreach(list IN LISTS lists)
+  file(READ "${list}" text)
+  string(REGEX MATCHALL "X\\([a-z0-9_]+, *[A-Za-z]+, *\"[^\"]+\"" lines "${text}")
+  foreach(line IN LISTS lines)
+    string(REGEX MATCH "X\\(([a-z0-9_]+), *([A-Za-z]+), *\"([^\"]+)\"" line "${line}")
+    cmake_path(REPLACE_FILENAME list "${CMAKE_MATCH_3}" OUTPUT_VARIABLE body)
+    set(source "${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_MATCH_1}.cpp")
+    file(CONFIGURE OUTPUT "${source}" CONTENT [[
+#include "@body@"
+#include "math/kernels.hpp"
+LOCKSTEP_COMPILE_FUNCTION(@CMAKE_MATCH_1@, @CMAKE_MATCH_2@)
+]] @ONLY)
+    target_sources(lockstep_math PRIVATE "${source}")
+  endforeach()
+endforeach()
+target_link_libraries(lockstep_math PRIVATE lockstep_build_options)

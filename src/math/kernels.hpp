@@ -1,0 +1,84 @@
+// Compiles one function's body for each instruction set. CMake includes this once a function.
+#pragma once
+
+#include <atomic>
+
+#include "lockstep/math/compiled.hpp"
+#include "lockstep/packet/dispatch.hpp"
+#include "lockstep/packet/memory.hpp"
+
+namespace lockstep::detail {
+
+/// Its `apply` calls the body of the function that the tag names.
+template <class Function>
+struct BodyOf;
+
+template <class Function>
+struct ArrayKernel {
+  template <class Isa, class T, class... Arguments>
+  static LOCKSTEP_INLINE void run(std::int64_t count, T* results, const Arguments*... inputs) {
+    // Two registers at a time, so that one hides the other's latency.
+    constexpr int lanes = std::same_as<Isa, Scalar> ? 1 : 2 * Isa::template lanes<sizeof(T)>;
+    for (std::int64_t done = 0; done < count; done += lanes) {
+      const auto values =
+          BodyOf<Function>::apply(load_up_to<lanes, Isa>(inputs + done, count - done)...);
+      store_up_to(results + done, canonical(values), count - done);
+    }
+  }
+};
+
+/// One lane, but inside an instruction set's entry point, where fma is one instruction.
+template <class Function>
+struct ScalarKernel {
+  template <class Isa, class... Arguments>
+  static LOCKSTEP_INLINE auto run(Arguments... arguments) {
+    return BodyOf<Function>::apply(Packet<Arguments, 1>(arguments)...)[0];
+  }
+};
+
+/// Holds the chosen entry point; the first call chooses it.
+template <class Function, class T, class... Arguments>
+struct ScalarEntry {
+  static T choose(Arguments... arguments) {
+    auto* entry = &run_scalar<ScalarKernel<Function>, Arguments...>;
+#if LOCKSTEP_X86
+    if (active_isa() >= IsaLevel::avx2) {
+      entry = &run_avx2<ScalarKernel<Function>, Arguments...>;
+    }
+#endif
+    chosen.store(entry, std::memory_order_relaxed);
+    return entry(arguments...);
+  }
+
+  static inline constinit std::atomic<T (*)(Arguments...)> chosen{&choose};
+};
+
+template <class Function, class T, class... Arguments>
+T Compiled<Function, T(Arguments...)>::scalar(Arguments... arguments) {
+  return ScalarEntry<Function, T, Arguments...>::chosen.load(std::memory_order_relaxed)(
+      arguments...);
+}
+
+template <class Function, class T, class... Arguments>
+void Compiled<Function, T(Arguments...)>::array(std::int64_t count, T* results,
+                                                const Arguments*... inputs) {
+  dispatch<ArrayKernel<Function>>(count, results, inputs...);
+}
+
+}  // namespace lockstep::detail
+
+#define LOCKSTEP_COMPILE_FUNCTION(name, Signature)                   \
+  namespace lockstep::detail {                                       \
+  namespace function {                                               \
+  struct name;                                                       \
+  }                                                                  \
+  template <>                                                        \
+  struct BodyOf<function::name> {                                    \
+    template <class... Packets>                                      \
+    static LOCKSTEP_INLINE auto apply(const Packets&... arguments) { \
+      return math::name(arguments...);                               \
+    }                                                                \
+  };                                                                 \
+  template struct Compiled<function::name, Signature<float>>;        \
+  template struct Compiled<function::name, Signature<double>>;       \
+  }
