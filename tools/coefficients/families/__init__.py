@@ -1,0 +1,1 @@
+"""One module for each family or function. Those that define `generate()` write headers."""
