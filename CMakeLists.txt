@@ -14,4 +14,5 @@ target_compile_options(lockstep_build_options INTERFACE
   -Wall -Wextra -Wconversion -Wshadow)
 
 add_subdirectory(src/math)
+add_subdirectory(tools/catalog)
 add_subdirectory(tools/accuracy)

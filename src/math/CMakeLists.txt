@@ -2,8 +2,17 @@
 file(GLOB_RECURSE lists CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/lockstep/math/*/list.hpp")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${lists})
 
+set(LOCKSTEP_FAMILIES "" CACHE STRING
+    "Build only these families of functions, such as gamma;bessel: enough for lockstep_accuracy")
+
 add_library(lockstep_math OBJECT ../packet/isa.cpp)
 foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH folder)
+  cmake_path(GET folder FILENAME family)
+  if(LOCKSTEP_FAMILIES AND NOT family IN_LIST LOCKSTEP_FAMILIES)
+    continue()
+  endif()
+  list(APPEND families ${family})
   file(READ "${list}" text)
   string(REGEX MATCHALL "X\\([a-z0-9_]+, *[A-Za-z]+, *\"[^\"]+\"" lines "${text}")
   foreach(line IN LISTS lines)
@@ -19,3 +28,4 @@ LOCKSTEP_COMPILE_FUNCTION(@CMAKE_MATCH_1@, @CMAKE_MATCH_2@)
   endforeach()
 endforeach()
 target_link_libraries(lockstep_math PRIVATE lockstep_build_options)
+set(LOCKSTEP_BUILT_FAMILIES ${families} PARENT_SCOPE)

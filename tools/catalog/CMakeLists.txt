@@ -1,0 +1,11 @@
+# The function lists as plain values, with seeded inputs and a reader for files of cases.
+set(lines "")
+foreach(family IN LISTS LOCKSTEP_BUILT_FAMILIES)
+  string(TOUPPER "${family}" upper)
+  string(APPEND lines "family = \"${family}\";\nLOCKSTEP_${upper}_FUNCTIONS(LOCKSTEP_ADD)\n")
+endforeach()
+file(CONFIGURE OUTPUT families.inc CONTENT "${lines}")
+
+add_library(lockstep_catalog STATIC cases.cpp function.cpp inputs.cpp list.cpp)
+target_include_directories(lockstep_catalog PUBLIC .. PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(lockstep_catalog PRIVATE lockstep_math lockstep_build_options)
