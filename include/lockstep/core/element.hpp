@@ -37,9 +37,14 @@ using SignedOfSize = std::make_signed_t<UnsignedOfSize<Bytes>>;
 template <std::size_t Bytes, bool Signed>
 using IntegerOfSize = std::conditional_t<Signed, SignedOfSize<Bytes>, UnsignedOfSize<Bytes>>;
 
+template <class T>
+struct CanonicalType : std::type_identity<T> {};
+template <Integer T>
+struct CanonicalType<T> : std::type_identity<IntegerOfSize<sizeof(T), std::is_signed_v<T>>> {};
+
 /// One name for types that differ in name alone, such as `long` and `long long`.
 template <class T>
-using Canonical = std::conditional_t<Integer<T>, IntegerOfSize<sizeof(T), std::is_signed_v<T>>, T>;
+using Canonical = typename CanonicalType<T>::type;
 
 template <class T>
 inline constexpr T largest = std::numeric_limits<T>::max();
