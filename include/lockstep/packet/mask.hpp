@@ -61,6 +61,12 @@ LOCKSTEP_INLINE bool any(const Mask<LaneBytes, N, Isa>& mask) {
   return Isa::any(across::merge<Isa>(mask.registers));
 }
 
+/// `any`, for a path that the compiler should move out of the way.
+template <std::size_t LaneBytes, int N, class Isa>
+LOCKSTEP_INLINE bool rarely(const Mask<LaneBytes, N, Isa>& mask) {
+  return __builtin_expect(any(mask), 0);
+}
+
 template <std::size_t LaneBytes, int N, class Isa>
 LOCKSTEP_INLINE bool all(const Mask<LaneBytes, N, Isa>& mask) {
   return !any(!mask);
