@@ -34,8 +34,9 @@ inline constexpr T exp_normal_limit = per_precision<T>(86, 707);
 template <Real T>
 inline constexpr T exp_saturation = per_precision<T>(128, 1024);
 
-/// The significand is normalized and lies in (0.97, 2). The caller keeps |x.high| below 2^10 (float)
-/// or 2^30 (double) and |x.low| below 2^-13. A NaN gives a NaN significand and any exponent.
+/// The significand is normalized and lies in (0.97, 2). The caller keeps |x.high| below 2^10
+/// (float) or 2^30 (double) and |x.low| below 2^-13. A NaN gives a NaN significand and any
+/// exponent.
 template <RealPacket P>
 LOCKSTEP_INLINE Scaled<P> exp_wide(const Wide<P>& x) {
   using T = ValueOf<P>;

@@ -31,7 +31,7 @@ LOCKSTEP_INLINE Binade<P> split_binade(const typename P::Unsigned& bits, ValueOf
   constexpr T zero = integer_shifter<T> + static_cast<T>(half_range >> fraction_bits<T>);
   const auto position = bits + (half_range - to_bits(P(start)));
   const auto shifted = (position >> fraction_bits<T>) | to_bits(P(integer_shifter<T>));
-  const auto fraction = position & ((one << fraction_bits<T>) - 1);
+  const auto fraction = position & ((one << fraction_bits<T>)-1);
   return {from_bits<P>(shifted) - zero, from_bits<P>(fraction + to_bits(P(start))), position};
 }
 

@@ -15,7 +15,8 @@ LOCKSTEP_INLINE P sigmoid(const P& x) {
   const P power = power_of_two<P>(exponent);
   const Wide<P> sum = two_sum(significand.high * power, P(1));
   const P quotient = 1 / sum.high;
-  const P residual = fma(-quotient, fma(significand.low, power, sum.low), fma(-quotient, sum.high, 1));
+  const P residual =
+      fma(-quotient, fma(significand.low, power, sum.low), fma(-quotient, sum.high, 1));
   const P ordinary = fma(quotient, residual, quotient);
   if (rarely(x < -limit)) {
     return where(x < -limit, exp_rounded(Wide<P>{x, 0}), ordinary);
