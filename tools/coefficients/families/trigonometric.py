@@ -1,5 +1,7 @@
 """Angle reduction, the circular functions and their inverses."""
 
+from itertools import pairwise
+
 from flint import arb, ctx
 
 from tools.coefficients import DOUBLE, FLOAT, Header, Precision, fit
@@ -84,7 +86,7 @@ def arctangent_anchors(precision: Precision) -> list[list[float]]:
         for half in (1, 1.5)
     ]
     edges[-1] = arb.pi() / 2
-    middles = ((low + high) / 2 for low, high in zip(edges, edges[1:]))
+    middles = ((low + high) / 2 for low, high in pairwise(edges))
     anchors = [(0.0, 0.0), *(anchor_near(middle, precision) for middle in middles)]
     columns = [(tangent, angle, 1 / (1 + tangent**2)) for tangent, angle in anchors]
     first = 5  # the last exponent bits and the first fraction bit of 3/64, in either precision
