@@ -87,7 +87,8 @@ Reference::Reference(const Function& function, Arguments arguments)
     return;
   }
   const Oracle& oracle = oracle_for(function);
-  exact_ = oracle.exact(arguments);
+  const bool own_formula = format_.is_float() && oracle.exact_in_float;
+  exact_ = own_formula ? oracle.exact_in_float(arguments) : oracle.exact(arguments);
   if (const Ball* value = std::get_if<Ball>(&exact_)) {
     int exponent = exponent_of(*value);
     if (oracle.amplitude) {

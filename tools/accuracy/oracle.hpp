@@ -51,6 +51,8 @@ struct Oracle {
   std::vector<Sampler> samplers = {};
   /// If set, errors are in ULP of this value wherever it is larger than the exact one.
   Formula amplitude = {};
+  /// If set, it replaces `exact` in float, for a function that depends on the format.
+  Formula exact_in_float = {};
 };
 
 /// A family's file defines one of these at namespace scope.

@@ -89,6 +89,7 @@ def arctangent_anchors(precision: Precision) -> list[list[float]]:
     middles = ((low + high) / 2 for low, high in pairwise(edges))
     anchors = [(0.0, 0.0), *(anchor_near(middle, precision) for middle in middles)]
     columns = [(tangent, angle, 1 / (1 + tangent**2)) for tangent, angle in anchors]
+    columns[-1] = (*anchors[-1], 0.0)  # the slope over an endless interval
     first = 5  # the last exponent bits and the first fraction bit of 3/64, in either precision
     return [list(row) for row in zip(*columns[-first:], *columns[:-first])]
 

@@ -1,8 +1,8 @@
 // rsqrt, with no division or square root on the usual path.
 //
 // Halving the bits of x gives a seed y with x y^2 in [3/4, 27/32], and a polynomial in that product
-// refines it. The estimate is then cut to half its digits, so that its residual 1 - x y^2 is rounded
-// only once. Two terms of the binomial series in the residual finish.
+// refines it. The estimate is then cut to half its digits, so that its residual 1 - x y^2 is
+// rounded only once. Two terms of the binomial series in the residual finish.
 //
 // Within 1 ULP.
 #pragma once

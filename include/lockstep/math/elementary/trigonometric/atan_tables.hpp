@@ -26,7 +26,7 @@ inline constexpr Table<float, 3, 16> atan_anchors<float> = {{
     {0x1.37b864p+0f, 0x1.514386p+0f, 0x1.634eeap+0f, 0x1.71223ap+0f, 0x1.83f5b8p+0f, 0x0p+0f,
      0x1.66f87cp-4f, 0x1.f55404p-4f, 0x1.63f12cp-3f, 0x1.eda154p-3f, 0x1.58c708p-2f, 0x1.d2bf5p-2f,
      0x1.36989ap-1f, 0x1.8b85dp-1f, 0x1.e147f6p-1f, 0x1.181e92p+0f},
-    {0x1.e9eabcp-4f, 0x1.01595cp-4f, 0x1.0eec12p-5f, 0x1.0e95b8p-6f, 0x1.90d468p-9f, 0x1p+0f,
+    {0x1.e9eabcp-4f, 0x1.01595cp-4f, 0x1.0eec12p-5f, 0x1.0e95b8p-6f, 0x0p+0f, 0x1p+0f,
      0x1.fc13dcp-1f, 0x1.f85e46p-1f, 0x1.f0b07ep-1f, 0x1.e2d39cp-1f, 0x1.c81e22p-1f, 0x1.9ccac8p-1f,
      0x1.599718p-1f, 0x1.0699b6p-1f, 0x1.64323cp-2f, 0x1.aefdc8p-3f},
 }};
@@ -48,10 +48,10 @@ inline constexpr Table<double, 3, 16> atan_anchors<double> = {{
      0x1.83f5b13741c7bp+0, 0x0p+0, 0x1.66f7c1867a87p-4, 0x1.f554033e7c899p-4, 0x1.63f0f0b2234e6p-3,
      0x1.eda0730ac0ab9p-3, 0x1.58c65742cae55p-2, 0x1.d2be93781e65fp-2, 0x1.3697266ff88b7p-1,
      0x1.8b85ab8c43ec5p-1, 0x1.e1475e34aa303p-1, 0x1.181dece5ec72bp+0},
-    {0x1.e9eb57853730dp-4, 0x1.015a9b670d67bp-4, 0x1.0eec39050f0e5p-5, 0x1.0e95afe94e3cdp-6,
-     0x1.90d5e78ceb415p-9, 0x1p+0, 0x1.fc13df5d3f4cep-1, 0x1.f85e4522ab43p-1, 0x1.f0b0833ea0c82p-1,
-     0x1.e2d3b6a86695ap-1, 0x1.c81e5a15e3cc1p-1, 0x1.9ccb131640ea8p-1, 0x1.599874928d541p-1,
-     0x1.0699d9c45dd5dp-1, 0x1.64335cc67ec69p-2, 0x1.af01fcffadd83p-3},
+    {0x1.e9eb57853730dp-4, 0x1.015a9b670d67bp-4, 0x1.0eec39050f0e5p-5, 0x1.0e95afe94e3cdp-6, 0x0p+0,
+     0x1p+0, 0x1.fc13df5d3f4cep-1, 0x1.f85e4522ab43p-1, 0x1.f0b0833ea0c82p-1, 0x1.e2d3b6a86695ap-1,
+     0x1.c81e5a15e3cc1p-1, 0x1.9ccb131640ea8p-1, 0x1.599874928d541p-1, 0x1.0699d9c45dd5dp-1,
+     0x1.64335cc67ec69p-2, 0x1.af01fcffadd83p-3},
 }};
 
 }  // namespace lockstep::detail::math

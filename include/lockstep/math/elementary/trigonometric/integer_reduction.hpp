@@ -6,6 +6,7 @@
 // than 2^-61.
 #pragma once
 
+#include "lockstep/integer/wide_arithmetic.hpp"
 #include "lockstep/math/elementary/trigonometric/angle.hpp"
 
 namespace lockstep::detail::math {
@@ -16,9 +17,7 @@ LOCKSTEP_INLINE Word high_word_of_product(const Word& a, const Word& b) {
     const auto product = multiply_halves(convert<std::uint64_t>(a), convert<std::uint64_t>(b));
     return convert<std::uint32_t>(product >> 32);
   } else {
-    const Word cross = multiply_halves(a >> 32, b) + (multiply_halves(a, b) >> 32);
-    const Word other = multiply_halves(a, b >> 32) + (cross & 0xffffffffU);
-    return multiply_halves(a >> 32, b >> 32) + (cross >> 32) + (other >> 32);
+    return portable::multiply_add_high(a, b, Word(0));
   }
 }
 
