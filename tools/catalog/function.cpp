@@ -1,29 +1,19 @@
 #include "catalog/function.hpp"
 
+#include <cstring>
 #include <sstream>
 
 namespace lockstep::tools {
 namespace {
 
-template <class T, class First, class Second>
-std::vector<double> run_kernel(const Function& function, std::span<const Arguments> inputs) {
-  std::vector<T> results(inputs.size());
-  function.kernel(std::ssize(inputs), results.data(),
-                  column<First>(inputs, &Arguments::first).data(),
-                  column<Second>(inputs, &Arguments::second).data());
-  return {results.begin(), results.end()};
-}
-
 template <class T>
-std::vector<double> run_kernel(const Function& function, std::span<const Arguments> inputs) {
-  switch (function.signature) {
-    case Signature::OrderFirst:
-      return run_kernel<T, std::int32_t, T>(function, inputs);
-    case Signature::ExponentLast:
-      return run_kernel<T, T, std::int32_t>(function, inputs);
-    default:
-      return run_kernel<T, T, T>(function, inputs);
+std::vector<std::byte> column(std::span<const Arguments> inputs, double Arguments::* argument) {
+  std::vector<std::byte> bytes(inputs.size() * sizeof(T));
+  for (std::size_t index = 0; index < inputs.size(); ++index) {
+    const auto value = static_cast<T>(inputs[index].*argument);
+    std::memcpy(&bytes[index * sizeof(T)], &value, sizeof(T));
   }
+  return bytes;
 }
 
 double nearest_int32(double value) {
@@ -33,7 +23,10 @@ double nearest_int32(double value) {
 }  // namespace
 
 std::vector<double> Function::operator()(std::span<const Arguments> inputs) const {
-  return format.is_float() ? run_kernel<float>(*this, inputs) : run_kernel<double>(*this, inputs);
+  const Columns columns(*this, inputs);
+  std::vector<std::byte> results(inputs.size() * width());
+  kernel(std::ssize(inputs), results.data(), columns.first.data(), columns.second.data());
+  return widen(*this, results);
 }
 
 double Function::bound_at(Arguments arguments) const {
@@ -73,6 +66,26 @@ const Function* find_function(std::string_view name, const Format& format) {
     }
   }
   return nullptr;
+}
+
+Columns::Columns(const Function& function, std::span<const Arguments> inputs) {
+  const auto reals = function.format.is_float() ? column<float> : column<double>;
+  const auto integers = column<std::int32_t>;
+  const Signature signature = function.signature;
+  first = (signature == Signature::OrderFirst ? integers : reals)(inputs, &Arguments::first);
+  if (signature != Signature::Unary) {
+    second = (signature == Signature::ExponentLast ? integers : reals)(inputs, &Arguments::second);
+  }
+}
+
+std::vector<double> widen(const Function& function, std::span<const std::byte> results) {
+  std::vector<double> values(results.size() / function.width());
+  for (std::size_t index = 0; index < values.size(); ++index) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &results[index * function.width()], function.width());
+    values[index] = function.format.from_bits(bits);
+  }
+  return values;
 }
 
 std::string hex(double value) {

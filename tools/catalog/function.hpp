@@ -1,6 +1,7 @@
 // The list of math functions as plain values, for the tools, tests and benchmarks.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,6 +18,9 @@ struct Arguments {
   double second = 0;
 };
 
+/// Works on arrays of a function's own types. A unary one ignores `second`.
+using Kernel = void (*)(std::int64_t count, void* results, const void* first, const void* second);
+
 /// One function in one format.
 struct Function {
   std::string_view name;
@@ -28,11 +32,15 @@ struct Function {
   double typical_high;
 
   double (*scalar)(Arguments);
-  /// The array kernel, on arrays of the function's own types. A unary one ignores `second`.
-  void (*kernel)(std::int64_t count, void* results, const void* first, const void* second);
+  Kernel kernel;  ///< The library's array kernel.
 
-  /// Runs the array kernel.
   std::vector<double> operator()(std::span<const Arguments> inputs) const;
+
+  /// The bytes in one result.
+  std::size_t width() const { return format.is_float() ? sizeof(float) : sizeof(double); }
+
+  /// The name and the format, as in "exp float".
+  std::string label() const { return std::string(name) + " " + std::string(format.name); }
 
   /// The bound grows with the order in double.
   double bound_at(Arguments arguments) const;
@@ -52,14 +60,15 @@ const Function* find_function(std::string_view name, const Format& format);
 
 std::string hex(double value);
 
-/// One argument of each input, as an array of T.
-template <class T>
-std::vector<T> column(std::span<const Arguments> inputs, double Arguments::* argument) {
-  std::vector<T> values(inputs.size());
-  for (std::size_t index = 0; index < inputs.size(); ++index) {
-    values[index] = static_cast<T>(inputs[index].*argument);
-  }
-  return values;
-}
+/// Inputs as a kernel takes them.
+struct Columns {
+  Columns(const Function& function, std::span<const Arguments> inputs);
+
+  std::vector<std::byte> first;
+  std::vector<std::byte> second;
+};
+
+/// The results that a kernel stored.
+std::vector<double> widen(const Function& function, std::span<const std::byte> results);
 
 }  // namespace lockstep::tools

@@ -98,4 +98,17 @@ std::vector<Arguments> mixed_inputs(const Function& function, std::int64_t count
   return inputs;
 }
 
+std::vector<Arguments> wide_inputs(const Function& function, std::int64_t count,
+                                   std::uint64_t seed) {
+  std::vector<Arguments> inputs = mixed_inputs(function, count, seed);
+  if (function.signature == Signature::OrderFirst) {
+    Random random(function.format, ~seed);
+    for (Arguments& input : std::span(inputs).last(static_cast<std::size_t>(count / 16))) {
+      const double order = random.binades(4, 30);
+      input = function.representable({order, random.near(order)});
+    }
+  }
+  return inputs;
+}
+
 }  // namespace lockstep::tools

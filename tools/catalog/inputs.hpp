@@ -43,4 +43,8 @@ Arguments typical_input(const Function& function, Random& random);
 std::vector<Arguments> mixed_inputs(const Function& function, std::int64_t count,
                                     std::uint64_t seed = 1);
 
+/// Mixed inputs with orders of every size among them, for comparing bits without an oracle.
+std::vector<Arguments> wide_inputs(const Function& function, std::int64_t count,
+                                   std::uint64_t seed = 1);
+
 }  // namespace lockstep::tools

@@ -1,6 +1,5 @@
 // Turns the lines of the function lists into values.
-#include "lockstep/math/list.hpp"
-
+#include "catalog/exact.hpp"
 #include "catalog/function.hpp"
 
 namespace lockstep::tools {
@@ -27,7 +26,7 @@ struct Erased<Tag, T(First, Second...)> {
 
 std::vector<Function> collect() {
   std::vector<Function> all;
-  std::string_view family;
+  std::string_view family = "exact";
 #define LOCKSTEP_ADD_FORMAT(name, Kind, T, bound, low, high)                     \
   all.push_back({#name, family, Signature::Kind, format_of<T>, bound, low, high, \
                  &Erased<detail::function::name, detail::Kind<T>>::scalar,       \
@@ -35,6 +34,7 @@ std::vector<Function> collect() {
 #define LOCKSTEP_ADD(name, Kind, header, float_bound, double_bound, low, high) \
   LOCKSTEP_ADD_FORMAT(name, Kind, float, float_bound, low, high)               \
   LOCKSTEP_ADD_FORMAT(name, Kind, double, double_bound, low, high)
+  LOCKSTEP_CATALOGUED_EXACT_FUNCTIONS(LOCKSTEP_ADD)
 #include "families.inc"
   return all;
 }
