@@ -60,6 +60,15 @@ Arguments near_a_multiple(Random& random) {
   return {divisor * std::round(random.binades(0, random.format.digits + 2)), divisor};
 }
 
+/// Results at and around the subnormals, where a second rounding would show.
+Arguments scaled_to_subnormal(Random& random) {
+  const double x = any_magnitude(random);
+  const int target = random.format.min_exponent() - std::ilogb(x == 0 ? 1 : x);
+  return {x, random.integer(target - random.format.digits - 2, target + 1)};
+}
+
+Exact exact_ldexp(double x, double exponent) { return std::ldexp(x, static_cast<int>(exponent)); }
+
 const Family family = {
     {.name = "rsqrt",
      .exact = exact_rsqrt,
@@ -75,6 +84,7 @@ const Family family = {
     {.name = "fmod",
      .exact = [](double x, double y) { return std::fmod(x, y); },
      .samplers = {similar_sizes, near_a_multiple}},
+    {.name = "ldexp", .exact = exact_ldexp, .samplers = {scaled_to_subnormal}},
     {.name = "nextafter",
      .exact = exact_nextafter<double>,
      .points = {0x1p-126, 0x1p-1022, 1},

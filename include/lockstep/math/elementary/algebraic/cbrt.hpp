@@ -40,7 +40,7 @@ LOCKSTEP_INLINE P cbrt(const P& x) {
   using T = ValueOf<P>;
   const P magnitude = abs(x);
   const auto extreme = outside(magnitude, per_precision<T>(0x1p-90f, 0x1p-960), largest<T>);
-  if (any(extreme)) [[unlikely]] {
+  if (rarely(extreme)) {
     const P root = cbrt_of_ordinary(where(extreme, magnitude * 0x1p120, magnitude));
     return where((magnitude > 0) & (magnitude < infinity<T>),
                  times_sign(where(extreme, root * 0x1p-40, root), x), x);

@@ -46,7 +46,7 @@ LOCKSTEP_INLINE P fmod(const P& x, const P& y) {
   const P quotient = dividend / divisor;
   P remainder = where(dividend < divisor, dividend, remainder_after(quotient, dividend, divisor));
   const auto long_way = quotient > largest_exact_quotient<T>;
-  if (any(long_way)) [[unlikely]] {
+  if (rarely(long_way)) {
     const auto valid = long_way & (dividend < infinity<T>)&(divisor > 0);
     remainder = where(
         valid, long_division_remainder(where(valid, dividend, P(0)), where(valid, divisor, P(1))),

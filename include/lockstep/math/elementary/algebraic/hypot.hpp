@@ -29,7 +29,7 @@ LOCKSTEP_INLINE P hypot(const P& x, const P& y) {
   using T = ValueOf<P>;
   const Wide<P> square = sum_of_squares(x, y);
   const auto extreme = outside(square.high, per_precision<T>(0x1p-80f, 0x1p-900), largest<T> / 4);
-  if (any(extreme)) [[unlikely]] {
+  if (rarely(extreme)) {
     constexpr T up = per_precision<T>(0x1p100f, 0x1p700);
     const P factor = where(extreme, where(square.high < 1, P(up), P(1 / up)), P(1));
     const P length = corrected_root(sum_of_squares(x * factor, y * factor)) / factor;

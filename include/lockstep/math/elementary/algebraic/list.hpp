@@ -7,6 +7,7 @@
 #include "lockstep/math/elementary/algebraic/cbrt.hpp"
 #include "lockstep/math/elementary/algebraic/fmod.hpp"
 #include "lockstep/math/elementary/algebraic/hypot.hpp"
+#include "lockstep/math/elementary/algebraic/ldexp.hpp"
 #include "lockstep/math/elementary/algebraic/nextafter.hpp"
 #include "lockstep/math/elementary/algebraic/rsqrt.hpp"
 #endif
@@ -17,5 +18,6 @@
   X(cbrt, Unary, "cbrt.hpp", 1, 1, -100, 100) \
   X(hypot, Binary, "hypot.hpp", 1, 1, -10, 10) \
   X(fmod, Binary, "fmod.hpp", 0, 0, -100, 100) \
+  X(ldexp, ExponentLast, "ldexp.hpp", 0, 0, -10, 10) \
   X(nextafter, Binary, "nextafter.hpp", 0, 0, -10, 10)
 // clang-format on

@@ -28,7 +28,7 @@ template <RealPacket P>
 LOCKSTEP_INLINE P rsqrt(const P& x) {
   using T = ValueOf<P>;
   const auto extreme = outside(x, smallest_normal<T>, largest<T> / 8);
-  if (any(extreme)) [[unlikely]] {
+  if (rarely(extreme)) {
     const P factor = where(extreme, where(x < 1, P(0x1p32), P(0x1p-32)), P(1));
     return where((x > 0) & (x < infinity<T>), rsqrt_of_ordinary(x * factor * factor) * factor,
                  1 / sqrt(x));

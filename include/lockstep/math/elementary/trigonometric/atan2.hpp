@@ -36,7 +36,7 @@ LOCKSTEP_INLINE P atan2(const P& y, const P& x) {
   const P quotient = rise / run;
   Wide<P> ratio = {quotient, lost_in_ratio(rise, run, quotient)};
   const auto ordinary = (rise > 0x1p-30) & (rise < 0x1p30) & (run > 0x1p-30) & (run < 0x1p30);
-  if (!all(ordinary)) [[unlikely]] {
+  if (rarely(!ordinary)) {
     ratio = where(ordinary, ratio, extreme_ratio(rise, run, quotient));
   }
 
