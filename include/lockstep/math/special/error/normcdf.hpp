@@ -1,0 +1,23 @@
+// The standard normal distribution function, erfc(-x / sqrt 2) / 2, without a branch.
+//
+// Rounding x / sqrt 2 would cost x^2 ULP, so the function has a table of its own. For x <= 0 it is
+// e^(L(-x) - x^2 / 2), as in gaussian_tail.hpp, with L a polynomial of degree 4 (float) or 12
+// (double) on intervals that widen with |x|. For x > 0 it is 1 - normcdf(-x).
+//
+// Bound: 1 ULP (float), 2 ULP (double). WORST
+#pragma once
+
+#include "lockstep/math/special/error/gaussian_tail.hpp"
+#include "lockstep/math/special/error/normcdf_tables.hpp"
+
+namespace lockstep::detail::math {
+
+template <RealPacket P>
+LOCKSTEP_INLINE P normcdf(const P& x) {
+  using T = ValueOf<P>;
+  const P size = at_most(abs(x), normcdf_end<T>);
+  const P tail = gaussian_tail<normcdf_table<T>>(size, size * 0.5, normcdf_shift<T>);
+  return where(x > 0, 1 - tail, tail);
+}
+
+}  // namespace lockstep::detail::math

@@ -1,0 +1,20 @@
+// The inverse of the standard normal distribution function, as a quantile (quantile.hpp) of the
+// tail probability min(p, 1 - p), which is exact. Its tables include the factor sqrt 2.
+//
+// Bound: 1 ULP (float), 2 ULP (double). WORST
+#pragma once
+
+#include "lockstep/math/special/error/normcdfinv_tables.hpp"
+#include "lockstep/math/special/error/quantile.hpp"
+
+namespace lockstep::detail::math {
+
+template <RealPacket P>
+LOCKSTEP_INLINE P normcdfinv(const P& p) {
+  using T = ValueOf<P>;
+  const P probability = at_most(p, 1 - p);
+  const P offset = probability - quantile_interval(probability).centre;
+  return quantile<normcdfinv_table<T>, normcdfinv_tail_table<T>>(probability, offset, p - 0.5, 0.5);
+}
+
+}  // namespace lockstep::detail::math

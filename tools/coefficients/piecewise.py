@@ -1,0 +1,130 @@
+"""Piecewise polynomials in the layout that math/piecewise.hpp reads."""
+
+import math
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from flint import arb, arb_poly
+
+from .header import Header
+from .minimax import Fit, Function, fit
+from .rounding import DOUBLE, Precision
+
+FIRST_PAIRED_DEGREE = 9
+HALF_WORD = 32
+
+
+@dataclass(frozen=True)
+class Interval:
+    low: float
+    high: float
+    centre: float
+    column: int
+
+
+@dataclass(frozen=True)
+class Column:
+    """A head, which the caller adds last, and the polynomial for the rest."""
+
+    interval: Interval
+    head: float
+    rest: Fit
+
+
+def uniform_intervals(step: float, count: int) -> list[Interval]:
+    """Those about 0, step, 2 step and so on, from 0 upward."""
+    return [
+        Interval(max(index - 0.5, 0) * step, (index + 0.5) * step, index * step, index)
+        for index in range(count)
+    ]
+
+
+def logarithmic_intervals(
+    low: float, high: float, bits: int, precision: Precision, shift: float = 0
+) -> list[Interval]:
+    """Those that cover [low, high], about the x for which x + shift has `bits` fraction bits."""
+    bias = 2 - precision.least_exponent - precision.bits
+
+    def centre(index: int) -> float:
+        exponent, fraction = divmod(index, 1 << bits)
+        return math.ldexp(1 + fraction / (1 << bits), exponent - bias) - shift
+
+    def nearest(x: float) -> int:
+        significand, exponent = math.frexp(x + shift)
+        return ((exponent + bias - 2) << bits) + int(math.ldexp(significand, bits + 1) + 0.5)
+
+    return [
+        Interval(
+            max((centre(index - 1) + centre(index)) / 2, low),
+            min((centre(index) + centre(index + 1)) / 2, high),
+            centre(index),
+            index,
+        )
+        for index in range(nearest(low), nearest(high) + 1)
+    ]
+
+
+def _to_bits(value: float) -> int:
+    return int.from_bytes(struct.pack(">d", value))
+
+
+def _from_bits(bits: int) -> float:
+    return float(struct.unpack(">d", bits.to_bytes(8))[0])
+
+
+def _paired_terms(coefficients: Sequence[float], interval: Interval) -> list[float]:
+    """The high coefficients as the rows will hold them: each even one in half a double, and the
+    odd one below it in the other half. Lower terms absorb what they can of each rounding."""
+    terms = np.array(coefficients)
+    domain = [interval.low - interval.centre, interval.high - interval.centre]
+    for degree in range(len(terms) - 1, FIRST_PAIRED_DEGREE - 1, -1):
+        shares_word = (degree - FIRST_PAIRED_DEGREE) % 2 == 0
+        low_half = _to_bits(terms[degree + 1]) >> HALF_WORD if shares_word else 0
+        high_half = (_to_bits(terms[degree]) - low_half + (1 << HALF_WORD - 1)) >> HALF_WORD
+        stored = _from_bits(high_half << HALF_WORD | low_half)
+        chebyshev = np.polynomial.Chebyshev.basis(degree, domain)
+        monic = chebyshev.convert(kind=np.polynomial.Polynomial).coef
+        terms[:degree] += (stored - terms[degree]) * monic[:-1] / monic[-1]
+        terms[degree] = stored
+    return [float(term) for term in terms[FIRST_PAIRED_DEGREE:]]
+
+
+def fit_rest(
+    rest: Function,
+    weight: Function,
+    interval: Interval,
+    degree: int,
+    precision: Precision,
+    fixed: Sequence[arb] = (),
+) -> Fit:
+    """Fits rest(x) in powers of x - centre, minimising the error times weight(x)."""
+
+    def fit_up_to(last: int, target: Function) -> Fit:
+        low, high, origin = interval.low, interval.high, interval.centre
+        return fit(target, low, high, last, precision, origin=origin, fixed=fixed, weight=weight)
+
+    whole = fit_up_to(degree, rest)
+    if degree < FIRST_PAIRED_DEGREE:
+        return whole
+    if precision != DOUBLE or (degree - FIRST_PAIRED_DEGREE) % 2 == 0:
+        raise ValueError(f"the terms of a {precision.name} polynomial of degree {degree} cannot pair")
+    paired = _paired_terms(whole.coefficients, interval)
+    upper = arb_poly([0] * FIRST_PAIRED_DEGREE + paired)
+    lower = fit_up_to(FIRST_PAIRED_DEGREE - 1, lambda x: rest(x) - upper(x - interval.centre))
+    return Fit(lower.coefficients + paired[::2], [], lower.error)
+
+
+def write_columns(
+    header: Header, name: str, precision: Precision, columns: Sequence[Column], comment: str
+) -> None:
+    """Writes the table `name<T>`. An interval's column is its number modulo the width."""
+    width = 16 if len(columns) <= 16 else 32
+    if len(columns) > width:
+        raise ValueError(f"{name} has {len(columns)} intervals, too many for one look-up")
+    fits = [Fit([0.0] * len(columns[0].rest.coefficients), [0.0], 0)] * width
+    for column in columns:
+        entries = Fit(column.rest.coefficients, [column.head], column.rest.error)
+        fits[column.interval.column % width] = entries
+    header.piecewise(name, precision, fits, comment, templated=True)
