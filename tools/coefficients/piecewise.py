@@ -53,7 +53,9 @@ def logarithmic_intervals(
 
     def nearest(x: float) -> int:
         significand, exponent = math.frexp(x + shift)
-        return ((exponent + bias - 2) << bits) + int(math.ldexp(significand, bits + 1) + 0.5)
+        return ((exponent + bias - 2) << bits) + int(
+            math.ldexp(significand, bits + 1) + 0.5
+        )
 
     return [
         Interval(
@@ -82,7 +84,9 @@ def _paired_terms(coefficients: Sequence[float], interval: Interval) -> list[flo
     for degree in range(len(terms) - 1, FIRST_PAIRED_DEGREE - 1, -1):
         shares_word = (degree - FIRST_PAIRED_DEGREE) % 2 == 0
         low_half = _to_bits(terms[degree + 1]) >> HALF_WORD if shares_word else 0
-        high_half = (_to_bits(terms[degree]) - low_half + (1 << HALF_WORD - 1)) >> HALF_WORD
+        high_half = (
+            _to_bits(terms[degree]) - low_half + (1 << HALF_WORD - 1)
+        ) >> HALF_WORD
         stored = _from_bits(high_half << HALF_WORD | low_half)
         chebyshev = np.polynomial.Chebyshev.basis(degree, domain)
         monic = chebyshev.convert(kind=np.polynomial.Polynomial).coef
@@ -103,26 +107,45 @@ def fit_rest(
 
     def fit_up_to(last: int, target: Function) -> Fit:
         low, high, origin = interval.low, interval.high, interval.centre
-        return fit(target, low, high, last, precision, origin=origin, fixed=fixed, weight=weight)
+        return fit(
+            target,
+            low,
+            high,
+            last,
+            precision,
+            origin=origin,
+            fixed=fixed,
+            weight=weight,
+        )
 
     whole = fit_up_to(degree, rest)
     if degree < FIRST_PAIRED_DEGREE:
         return whole
     if precision != DOUBLE or (degree - FIRST_PAIRED_DEGREE) % 2 == 0:
-        raise ValueError(f"the terms of a {precision.name} polynomial of degree {degree} cannot pair")
+        raise ValueError(
+            f"the terms of a {precision.name} polynomial of degree {degree} cannot pair"
+        )
     paired = _paired_terms(whole.coefficients, interval)
     upper = arb_poly([0] * FIRST_PAIRED_DEGREE + paired)
-    lower = fit_up_to(FIRST_PAIRED_DEGREE - 1, lambda x: rest(x) - upper(x - interval.centre))
+    lower = fit_up_to(
+        FIRST_PAIRED_DEGREE - 1, lambda x: rest(x) - upper(x - interval.centre)
+    )
     return Fit(lower.coefficients + paired[::2], [], lower.error)
 
 
 def write_columns(
-    header: Header, name: str, precision: Precision, columns: Sequence[Column], comment: str
+    header: Header,
+    name: str,
+    precision: Precision,
+    columns: Sequence[Column],
+    comment: str,
 ) -> None:
     """Writes the table `name<T>`. An interval's column is its number modulo the width."""
     width = 16 if len(columns) <= 16 else 32
     if len(columns) > width:
-        raise ValueError(f"{name} has {len(columns)} intervals, too many for one look-up")
+        raise ValueError(
+            f"{name} has {len(columns)} intervals, too many for one look-up"
+        )
     fits = [Fit([0.0] * len(columns[0].rest.coefficients), [0.0], 0)] * width
     for column in columns:
         entries = Fit(column.rest.coefficients, [column.head], column.rest.error)

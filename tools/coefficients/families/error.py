@@ -63,7 +63,9 @@ def write_shifted(
 ) -> None:
     """A table of `target` on [0, end], in intervals that widen with x + shift."""
     columns = []
-    for interval in logarithmic_intervals(0, end, INTERVAL_BITS[precision], precision, shift):
+    for interval in logarithmic_intervals(
+        0, end, INTERVAL_BITS[precision], precision, shift
+    ):
         value = target(arb(interval.centre))
         head = precision.round(value)
         if logarithm:
@@ -90,7 +92,10 @@ def generate() -> None:
         write_erf(header, DOUBLE, 49 / 128, 12)
 
     with Header(f"{FOLDER}/erfc_tables.hpp", __name__) as header:
-        for precision, shift, end, degree in ((FLOAT, 1, 10.25, 4), (DOUBLE, 2, 27.5, 12)):
+        for precision, shift, end, degree in (
+            (FLOAT, 1, 10.25, 4),
+            (DOUBLE, 2, 27.5, 12),
+        ):
             write_shifted(
                 header,
                 "erfc",
@@ -142,7 +147,9 @@ def generate() -> None:
                 weight=lambda _: arb(2 / end**2),
             )
             comment = "log(x normcdf(-x)) + x^2 / 2 in powers of 1 / x^2."
-            header.polynomial("log_normcdf_far", precision, series, comment, templated=True)
+            header.polynomial(
+                "log_normcdf_far", precision, series, comment, templated=True
+            )
 
     with Header(f"{FOLDER}/erfcx_tables.hpp", __name__) as header:
         for precision, degree, far_degree in ((FLOAT, 5, 2), (DOUBLE, 14, 5)):

@@ -1,8 +1,8 @@
-// erf(x) = head * |x| + rest(|x| - centre), with the sign of x, on 16 equal intervals that end where
-// erf rounds to 1. The head is near erf(centre) / centre, so the rest is at most an eighth of the
-// result and only the last fma rounds at full size.
+// erf(x) = head * |x| + rest(|x| - centre), with the sign of x, on 16 equal intervals that end
+// where erf rounds to 1. The head is near erf(centre) / centre, so the rest is at most an eighth of
+// the result and only the last fma rounds at full size.
 //
-// Bound: 1 ULP. WORST
+// Bound: 1 ULP.
 #pragma once
 
 #include "lockstep/math/elementary/exponential/scale.hpp"

@@ -3,7 +3,7 @@
 // For x >= 0 it is e^(L(x) - x^2), as in gaussian_tail.hpp, with L a polynomial of degree 4 (float)
 // or 12 (double) on intervals that widen with x. For x < 0 it is 2 - erfc(-x).
 //
-// Bound: 1 ULP (float), 2 ULP (double). WORST
+// Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
 #include "lockstep/math/special/error/erfc_tables.hpp"

@@ -1,11 +1,12 @@
 // The scaled complementary error function, e^(x^2) erfc(x).
 //
 // From 0 to 27.5: a polynomial of degree 5 (float) or 14 (double) on intervals that widen with x,
-// whose constant term is in two parts. Past that: a series in 1 / x^2 over x, where the remainder of
-// the division keeps the quotient's rounding out of the result. For x < 0: 2 e^(x^2) - erfcx(-x).
-// Half of that can cancel, so the square, the exponential and the difference are in two parts.
+// whose constant term is in two parts. Past that: a series in 1 / x^2 over x, where the remainder
+// of the division keeps the quotient's rounding out of the result. For x < 0: 2 e^(x^2) -
+// erfcx(-x). Half of that can cancel, so the square, the exponential and the difference are in two
+// parts.
 //
-// Bound: 1 ULP (float), 2 ULP (double). WORST
+// Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"

@@ -1,7 +1,7 @@
 // The inverses of erf and erfc, as quantiles (quantile.hpp) of the tail probability 1 - |x| or
 // min(y, 2 - y). That is exact wherever it is small, so nothing is lost beside -1, 1, 0 or 2.
 //
-// Bound: 1 ULP (float), 2 ULP (double). WORST
+// Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
 #include "lockstep/math/special/error/erfcinv_tables.hpp"

@@ -1,5 +1,5 @@
-// Functions that decay like a Gaussian, as e^(L(x) - c x^2). L varies slowly and comes from a table,
-// so that one exponential and no product of rounded factors is needed.
+// Functions that decay like a Gaussian, as e^(L(x) - c x^2). L varies slowly and comes from a
+// table, so that one exponential and no product of rounded factors is needed.
 //
 // An absolute error in the exponent is a relative error in the result, and the exponent reaches
 // -745. It is therefore formed in two parts, with x^2 inside an fma, where it is never rounded.

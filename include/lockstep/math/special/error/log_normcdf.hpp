@@ -5,7 +5,7 @@
 // For x > 0 it decays like a Gaussian itself: -e^(L(x) - x^2 / 2), as in gaussian_tail.hpp, with L
 // of degree 5 (float) or 16 (double). It is never positive, and -0 at infinity.
 //
-// Bound: 1 ULP (float), 2 ULP (double). WORST
+// Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log.hpp"

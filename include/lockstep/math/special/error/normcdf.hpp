@@ -4,7 +4,7 @@
 // e^(L(-x) - x^2 / 2), as in gaussian_tail.hpp, with L a polynomial of degree 4 (float) or 12
 // (double) on intervals that widen with |x|. For x > 0 it is 1 - normcdf(-x).
 //
-// Bound: 1 ULP (float), 2 ULP (double). WORST
+// Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
 #include "lockstep/math/special/error/gaussian_tail.hpp"

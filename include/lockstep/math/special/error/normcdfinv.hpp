@@ -1,7 +1,7 @@
 // The inverse of the standard normal distribution function, as a quantile (quantile.hpp) of the
 // tail probability min(p, 1 - p), which is exact. Its tables include the factor sqrt 2.
 //
-// Bound: 1 ULP (float), 2 ULP (double). WORST
+// Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
 #include "lockstep/math/special/error/normcdfinv_tables.hpp"

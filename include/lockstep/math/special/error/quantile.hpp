@@ -3,9 +3,9 @@
 //
 // The function is singular at q = 0, so its intervals shrink towards it, two in each binade of q.
 // One row of them reaches 2^-15 (float) or 2^-7 (double) of the way there, so a typical argument
-// needs one polynomial, of degree 6 or 14, and no logarithm, root or division. On the intervals next
-// to the zero, the table holds the function over the distance to that zero, which is exact. Smaller
-// q take a second table of the same kind, in -log q, with the logarithm in two parts.
+// needs one polynomial, of degree 6 or 14, and no logarithm, root or division. On the intervals
+// next to the zero, the table holds the function over the distance to that zero, which is exact.
+// Smaller q take a second table of the same kind, in -log q, with the logarithm in two parts.
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log_wide.hpp"
