@@ -11,7 +11,7 @@
 namespace lockstep::detail::math {
 
 template <RealPacket P>
-struct Interval {
+struct CentredInterval {
   typename P::Unsigned index;
   P centre;
 };
@@ -24,7 +24,7 @@ struct HeadAndRest {
 
 /// The interval about the nearest value with `Bits` fraction bits, for x that is not negative.
 template <int Bits, RealPacket P>
-LOCKSTEP_INLINE Interval<P> logarithmic_interval(const P& x) {
+LOCKSTEP_INLINE CentredInterval<P> logarithmic_interval(const P& x) {
   constexpr int dropped = fraction_bits<ValueOf<P>> - Bits;
   constexpr auto unit = ValueOf<typename P::Unsigned>{1} << dropped;
   const auto bits = to_bits(x) + unit / 2;

@@ -1,11 +1,14 @@
 """The error function, its complements and the normal distribution function."""
 
+from dataclasses import dataclass
+
 from flint import arb
 
 from tools.coefficients import DOUBLE, FLOAT, Header, Precision, fit
 from tools.coefficients.minimax import Function
 from tools.coefficients.piecewise import (
     Column,
+    Interval,
     fit_rest,
     logarithmic_intervals,
     uniform_intervals,
@@ -14,6 +17,7 @@ from tools.coefficients.piecewise import (
 
 FOLDER = "special/error"
 INTERVAL_BITS = {FLOAT: 3, DOUBLE: 2}
+NORMAL_SHIFT_AND_END = {FLOAT: (1, 14.375), DOUBLE: (3, 39)}
 
 
 def erfcx(x: arb) -> arb:
@@ -31,8 +35,7 @@ def normal_tail(x: arb) -> arb:
 
 
 def write_erf(header: Header, precision: Precision, step: float, degree: int) -> None:
-    columns = []
-    for interval in uniform_intervals(step, 16):
+    def column(interval: Interval) -> Column:
         centre = arb(interval.centre)
         # A slope of 1 keeps the product exact where it is subnormal.
         slope = precision.round(centre.erf() / centre) if interval.centre else 1.0
@@ -44,135 +47,116 @@ def write_erf(header: Header, precision: Precision, step: float, degree: int) ->
             precision,
             fixed=[] if interval.centre else [arb(0)],
         )
-        columns.append(Column(interval, slope, rest))
+        return Column(interval, slope, rest)
+
+    columns = [column(interval) for interval in uniform_intervals(step, 16)]
     header.scalar("erf_step", precision, step, templated=True)
     write_columns(header, "erf_table", precision, columns, "erf(x) = head * x + rest.")
 
 
-def write_shifted(
-    header: Header,
-    name: str,
-    precision: Precision,
-    target: Function,
-    comment: str,
-    *,
-    shift: float,
-    end: float,
-    degree: int,
-    logarithm: bool,
-) -> None:
-    """A table of `target` on [0, end], in intervals that widen with x + shift."""
-    columns = []
-    for interval in logarithmic_intervals(
-        0, end, INTERVAL_BITS[precision], precision, shift
-    ):
-        value = target(arb(interval.centre))
+@dataclass(frozen=True)
+class Widening:
+    """A function tabulated from 0 up, on intervals that widen in step with x + shift."""
+
+    name: str
+    target: Function
+    comment: str
+    is_exponent: bool
+
+    def write(
+        self,
+        header: Header,
+        precision: Precision,
+        shift: float,
+        end: float,
+        degree: int,
+    ) -> None:
+        intervals = logarithmic_intervals(
+            0, end, INTERVAL_BITS[precision], precision, shift
+        )
+        columns = [self._column(interval, precision, degree) for interval in intervals]
+        header.scalar(f"{self.name}_shift", precision, shift, templated=True)
+        header.scalar(f"{self.name}_end", precision, end, templated=True)
+        write_columns(header, f"{self.name}_table", precision, columns, self.comment)
+
+    def _column(self, interval: Interval, precision: Precision, degree: int) -> Column:
+        value = self.target(arb(interval.centre))
         head = precision.round(value)
-        if logarithm:
-            # On this grid, its sum with any exponent that leaves a result is exact.
+        if self.is_exponent:
+            # The last place of the largest exponent, so that differences from it are exact.
             grid = 2.0 ** ((-precision.least_exponent).bit_length() - precision.bits)
             head = round(head / grid) * grid
         rest = fit_rest(
-            lambda x: target(x) - head,
-            lambda x: arb(1) if logarithm else 1 / target(x),
+            lambda x: self.target(x) - head,
+            lambda x: arb(1) if self.is_exponent else 1 / self.target(x),
             interval,
             degree,
             precision,
             fixed=[] if interval.centre else [value - head],
         )
-        columns.append(Column(interval, head, rest))
-    header.scalar(f"{name}_shift", precision, shift, templated=True)
-    header.scalar(f"{name}_end", precision, end, templated=True)
-    write_columns(header, f"{name}_table", precision, columns, comment)
+        return Column(interval, head, rest)
+
+
+ERFC = Widening(
+    "erfc", lambda x: erfcx(x).log(), "log(erfc(x)) + x^2.", is_exponent=True
+)
+ERFCX = Widening("erfcx", erfcx, "erfcx(x).", is_exponent=False)
+NORMCDF = Widening(
+    "normcdf",
+    lambda x: normal_tail(x).log() + x * x / 2,
+    "log(normcdf(-x)) + x^2 / 2.",
+    is_exponent=True,
+)
+LOG_NORMCDF = Widening(
+    "log_normcdf",
+    lambda x: (-(-normal_tail(x)).log1p()).log() + x * x / 2,
+    "log(-log(normcdf(x))) + x^2 / 2.",
+    is_exponent=True,
+)
+
+
+def write_erfcx(
+    header: Header, precision: Precision, degree: int, far_degree: int
+) -> None:
+    end = 27.5
+    ERFCX.write(header, precision, shift=2, end=end, degree=degree)
+    series = fit(
+        x_erfcx, 0, end**-2, far_degree, precision, fixed=[arb.pi().rsqrt()], split=1
+    )
+    comment = "x erfcx(x) in powers of 1 / x^2."
+    header.polynomial("erfcx_far", precision, series, comment, templated=True)
+
+
+def write_log_normcdf(
+    header: Header, precision: Precision, degree: int, far_degree: int
+) -> None:
+    shift, end = NORMAL_SHIFT_AND_END[precision]
+    LOG_NORMCDF.write(header, precision, shift, end, degree)
+    series = fit(
+        lambda z: (x_erfcx(2 * z) / arb(2).sqrt()).log(),
+        0,
+        end**-2,
+        far_degree,
+        precision,
+        weight=lambda _: arb(2 / end**2),
+    )
+    comment = "log(x normcdf(-x)) + x^2 / 2 in powers of 1 / x^2."
+    header.polynomial("log_normcdf_far", precision, series, comment, templated=True)
 
 
 def generate() -> None:
     with Header(f"{FOLDER}/erf_tables.hpp", __name__) as header:
-        write_erf(header, FLOAT, 33 / 128, 5)
-        write_erf(header, DOUBLE, 49 / 128, 12)
-
+        write_erf(header, FLOAT, step=33 / 128, degree=5)
+        write_erf(header, DOUBLE, step=49 / 128, degree=12)
     with Header(f"{FOLDER}/erfc_tables.hpp", __name__) as header:
-        for precision, shift, end, degree in (
-            (FLOAT, 1, 10.25, 4),
-            (DOUBLE, 2, 27.5, 12),
-        ):
-            write_shifted(
-                header,
-                "erfc",
-                precision,
-                lambda x: erfcx(x).log(),
-                "log(erfc(x)) + x^2.",
-                shift=shift,
-                end=end,
-                degree=degree,
-                logarithm=True,
-            )
-
-    normal_ranges = {FLOAT: (1, 14.375), DOUBLE: (3, 39)}
-    with Header(f"{FOLDER}/normcdf_tables.hpp", __name__) as header:
-        for precision, degree in ((FLOAT, 4), (DOUBLE, 12)):
-            shift, end = normal_ranges[precision]
-            write_shifted(
-                header,
-                "normcdf",
-                precision,
-                lambda x: normal_tail(x).log() + x * x / 2,
-                "log(normcdf(-x)) + x^2 / 2.",
-                shift=shift,
-                end=end,
-                degree=degree,
-                logarithm=True,
-            )
-
-    with Header(f"{FOLDER}/log_normcdf_tables.hpp", __name__) as header:
-        for precision, degree, far_degree in ((FLOAT, 5, 2), (DOUBLE, 16, 4)):
-            shift, end = normal_ranges[precision]
-            write_shifted(
-                header,
-                "log_normcdf",
-                precision,
-                lambda x: (-(-normal_tail(x)).log1p()).log() + x * x / 2,
-                "log(-log(normcdf(x))) + x^2 / 2.",
-                shift=shift,
-                end=end,
-                degree=degree,
-                logarithm=True,
-            )
-            series = fit(
-                lambda z: (x_erfcx(2 * z) / arb(2).sqrt()).log(),
-                0,
-                end**-2,
-                far_degree,
-                precision,
-                weight=lambda _: arb(2 / end**2),
-            )
-            comment = "log(x normcdf(-x)) + x^2 / 2 in powers of 1 / x^2."
-            header.polynomial(
-                "log_normcdf_far", precision, series, comment, templated=True
-            )
-
+        ERFC.write(header, FLOAT, shift=1, end=10.25, degree=4)
+        ERFC.write(header, DOUBLE, shift=2, end=27.5, degree=12)
     with Header(f"{FOLDER}/erfcx_tables.hpp", __name__) as header:
-        for precision, degree, far_degree in ((FLOAT, 5, 2), (DOUBLE, 14, 5)):
-            end = 27.5
-            write_shifted(
-                header,
-                "erfcx",
-                precision,
-                erfcx,
-                "erfcx(x).",
-                shift=2,
-                end=end,
-                degree=degree,
-                logarithm=False,
-            )
-            series = fit(
-                x_erfcx,
-                0,
-                end**-2,
-                far_degree,
-                precision,
-                fixed=[arb.pi().rsqrt()],
-                split=1,
-            )
-            comment = "x erfcx(x) in powers of 1 / x^2."
-            header.polynomial("erfcx_far", precision, series, comment, templated=True)
+        write_erfcx(header, FLOAT, degree=5, far_degree=2)
+        write_erfcx(header, DOUBLE, degree=14, far_degree=5)
+    with Header(f"{FOLDER}/normcdf_tables.hpp", __name__) as header:
+        NORMCDF.write(header, FLOAT, *NORMAL_SHIFT_AND_END[FLOAT], degree=4)
+        NORMCDF.write(header, DOUBLE, *NORMAL_SHIFT_AND_END[DOUBLE], degree=12)
+    with Header(f"{FOLDER}/log_normcdf_tables.hpp", __name__) as header:
+        write_log_normcdf(header, FLOAT, degree=5, far_degree=2)
+        write_log_normcdf(header, DOUBLE, degree=16, far_degree=4)

@@ -14,7 +14,7 @@
 namespace lockstep::detail::math {
 
 template <RealPacket P>
-LOCKSTEP_INLINE Interval<P> quantile_interval(const P& x) {
+LOCKSTEP_INLINE CentredInterval<P> quantile_interval(const P& x) {
   return logarithmic_interval<1>(x);
 }
 
