@@ -42,8 +42,11 @@
 
 #if defined(__CUDA_ARCH__) || (defined(__clang__) && !defined(__NVCC__))
 #define LOCKSTEP_UNROLL _Pragma("unroll")
+#define LOCKSTEP_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__NVCC__)
 #define LOCKSTEP_UNROLL
+#define LOCKSTEP_NO_UNROLL
 #else
 #define LOCKSTEP_UNROLL _Pragma("GCC unroll 32")
+#define LOCKSTEP_NO_UNROLL _Pragma("GCC unroll 1")
 #endif

@@ -1,0 +1,45 @@
+// yn, the Bessel function of the second kind of any integer order n.
+//
+// Up to order 128, a recurrence in double, upwards from Y0 and Y1. Larger orders take Debye's
+// expansion, or Airy functions near x = n, at a cost that does not depend on n.
+//
+// Within 1 ULP in float and 4 + n/4 in double: of the amplitude where |x| > n, else of the value.
+#pragma once
+
+#include "lockstep/math/special/bessel/any_order.hpp"
+#include "lockstep/math/special/bessel/origin.hpp"
+#include "lockstep/math/special/bessel/yn_tables.hpp"
+
+namespace lockstep::detail::math {
+namespace bessel {
+
+/// For an order from 0 to largest_small_order, and an x that is not negative.
+template <Real Target, DoublePacket P>
+LOCKSTEP_INLINE P y_by_recurrence(const Orders<P>& order, const P& x) {
+  FirstOrders<P> start =
+      first_orders<Kind::second, Target, yn_grid, yn_pieces_for_float, yn_pieces_for_double>(x);
+  const auto below = x < coefficient<yn_grid, grid_start>;
+  if (rarely(below)) {
+    start = choose(below, y_near_origin(x), start);
+  }
+  // Halved, so that no product overflows unless the result does.
+  const Terms<P> end =
+      recur<Target, P>({{start.zero * 0.5, 0}, {start.one * 0.5, 0}}, abs(x), 1, 1, order - 1);
+  const P result = value_of<Target>(end.current) * 2;
+  // After an overflow, infinities cancel.
+  return where(order == 0, start.zero, where(isnan(result), P(-infinity<double>), result));
+}
+
+}  // namespace bessel
+
+template <RealPacket P>
+LOCKSTEP_INLINE P yn(const bessel::Orders<P>& order, const P& x) {
+  using T = ValueOf<P>;
+  const auto argument = convert<double>(x);
+  const auto recurred = bessel::y_by_recurrence<T>(bessel::small_order(order), argument);
+  const P value =
+      convert<T>(bessel::with_rare_cases<bessel::Kind::second>(recurred, order, argument));
+  return bessel::reflected(value, order, order < 0);
+}
+
+}  // namespace lockstep::detail::math
