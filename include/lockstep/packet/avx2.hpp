@@ -58,31 +58,42 @@ struct Avx2 : VectorArithmetic<32> {
     }
   }
 
-  /// Permutes and blends up to four registers; past that, single loads beat a gather.
+  /// Permutes win while they are few; gathers never do.
+  template <class T, int Rows, int Width>
+  static constexpr bool reads_columns = Width > 4 * lanes<sizeof(T)> ||
+                                        (sizeof(T) == 8 && Width > 8 && Rows > 1);
+
+  /// Permutes each register of the row, and blends the results.
   template <int Width, class T, class Index>
   LOCKSTEP_AVX2 static Register<T> lookup(const T* row, const Register<Index>& index) {
-    constexpr int per_register = lanes<sizeof(T)>;
-    if constexpr (Width == per_register) {
+    if constexpr (Width == lanes<sizeof(T)>) {
       auto words = (Bits)index.raw;
       if constexpr (sizeof(T) == 8) {
         words = _mm256_shuffle_epi32(words + words, 0xa0) | _mm256_set1_epi64x(1LL << 32);
       }
       return Register<T>(_mm256_permutevar8x32_epi32((Bits)load<T>(row).raw, words));
-    } else if constexpr (Width <= 4 * per_register) {
+    } else {
       // A blend reads the sign bit alone.
       const MaskRegister<sizeof(T)> in_high(index.raw << (bit_count<T> - __builtin_ctz(Width)));
       return select(in_high, lookup<Width / 2>(row + Width / 2, index),
                     lookup<Width / 2>(row, index));
-    } else {
-      const auto at = index.raw & (Width - 1);
-      using Raw = typename Register<T>::Raw;
-      if constexpr (sizeof(T) == 8) {
-        return Register<T>(Raw{row[at[0]], row[at[1]], row[at[2]], row[at[3]]});
-      } else {
-        return Register<T>(Raw{row[at[0]], row[at[1]], row[at[2]], row[at[3]], row[at[4]],
-                               row[at[5]], row[at[6]], row[at[7]]});
-      }
     }
+  }
+
+  /// Transposes 16 bytes of each lane's column. Look-ups of neighbouring rows repeat these steps,
+  /// and the compiler shares them.
+  template <int Width, int Height, class T, class Index>
+  LOCKSTEP_AVX2 static Register<T> lookup(const T* columns, int row, const Register<Index>& index) {
+    constexpr int per_load = 16 / sizeof(T);
+    const T* block = columns + row / per_load * per_load;
+    static_assert(Width <= 1 << 15 && Height < 1 << 15, "the product below is of 16-bit factors");
+    const auto column = (Bits)(index.raw & (Width - 1));
+    const auto starts =
+        Register<std::uint64_t>(_mm256_madd_epi16(column, _mm256_set1_epi32(Height))).raw;
+    const Bits even = load_lanes(block, row, starts[0], starts[2]);
+    const Bits odd = load_lanes(block, row, starts[1], starts[3]);
+    return Register<T>(row % 2 == 0 ? _mm256_unpacklo_epi64(even, odd)
+                                    : _mm256_unpackhi_epi64(even, odd));
   }
 
   template <class To, class From>
@@ -153,6 +164,26 @@ struct Avx2 : VectorArithmetic<32> {
                                                    const MaskRegister<8>& high) {
     const __m256 mixed = _mm256_shuffle_ps((__m256)low.raw, (__m256)high.raw, 0x88);
     return MaskRegister<4>(_mm256_permute4x64_epi64((Bits)mixed, 0xd8));
+  }
+
+ private:
+  LOCKSTEP_AVX2 static Bits load_halves(const void* low, const void* high) {
+    return _mm256_loadu2_m128i(static_cast<const __m128i_u*>(high),
+                               static_cast<const __m128i_u*>(low));
+  }
+
+  /// Fills each half of a register with two rows, of one 8-byte lane or two 4-byte ones.
+  template <class T>
+  LOCKSTEP_AVX2 static Bits load_lanes(const T* block, int row, std::uint64_t low,
+                                       std::uint64_t high) {
+    if constexpr (sizeof(T) == 8) {
+      return load_halves(block + low, block + high);
+    } else {
+      const Bits first = load_halves(block + (low & 0xffffffffU), block + (high & 0xffffffffU));
+      const Bits second = load_halves(block + (low >> 32), block + (high >> 32));
+      return row % 4 < 2 ? _mm256_unpacklo_epi32(first, second)
+                         : _mm256_unpackhi_epi32(first, second);
+    }
   }
 };
 

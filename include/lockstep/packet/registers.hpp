@@ -112,13 +112,13 @@ LOCKSTEP_INLINE Result narrow(const Source& source) {
   }
 }
 
-template <class Isa, class Result, int Width, class T, class Indices>
-LOCKSTEP_INLINE Result lookup(const T* row, const Indices& indices) {
+template <class Isa, class Result, int... Extents, class Indices, class... Source>
+LOCKSTEP_INLINE Result lookup(const Indices& indices, Source... source) {
   if constexpr (Result::single) {
-    return {Isa::template lookup<Width>(row, indices.only)};
+    return {Isa::template lookup<Extents...>(source..., indices.only)};
   } else {
-    return {lookup<Isa, typename Result::Low, Width>(row, indices.low),
-            lookup<Isa, typename Result::High, Width>(row, indices.high)};
+    return {lookup<Isa, typename Result::Low, Extents...>(indices.low, source...),
+            lookup<Isa, typename Result::High, Extents...>(indices.high, source...)};
   }
 }
 

@@ -31,13 +31,44 @@ LOCKSTEP_INLINE const TypeOf<constant>& resident() {
 #endif
 }
 
+/// A table with each column contiguous and padded to 16 bytes, for an instruction set that reads
+/// whole columns and transposes them.
+template <class T, int Rows, int Width>
+struct alignas(64) Columns {
+  static constexpr int height = (Rows * sizeof(T) + 15) / 16 * 16 / sizeof(T);
+  T at[Width * height] = {};
+
+  constexpr explicit Columns(const Table<T, Rows, Width>& table) {
+    for (int row = 0; row < Rows; ++row) {
+      for (int column = 0; column < Width; ++column) {
+        at[column * height + row] = table.at[row][column];
+      }
+    }
+  }
+};
+
+template <const auto& table>
+inline constexpr Columns columns_of{table};
+
+template <class Isa, class AnyTable>
+concept ReadsColumns =
+    Isa::template reads_columns<ValueOf<AnyTable>, AnyTable::rows, AnyTable::width>;
+
 /// table.at[row][index modulo the width]. Indices are as wide as the table's entries.
 template <const auto& table, IntegerPacket Index>
 LOCKSTEP_INLINE auto lookup(int row, const Index& index) {
   using Result = typename Index::template Of<ValueOf<TypeOf<table>>>;
   static_assert(sizeof(ValueOf<Result>) == sizeof(ValueOf<Index>));
-  return Result(across::lookup<typename Index::Isa, typename Result::Storage, TypeOf<table>::width>(
-      resident<table>().at[row], index.registers));
+  using Isa = typename Index::Isa;
+  using Storage = typename Result::Storage;
+  constexpr int width = TypeOf<table>::width;
+  if constexpr (ReadsColumns<Isa, TypeOf<table>>) {
+    constexpr int height = TypeOf<columns_of<table>>::height;
+    return Result(
+        across::lookup<Isa, Storage, width, height>(index.registers, columns_of<table>.at, row));
+  } else {
+    return Result(across::lookup<Isa, Storage, width>(index.registers, resident<table>().at[row]));
+  }
 }
 
 }  // namespace lockstep::detail

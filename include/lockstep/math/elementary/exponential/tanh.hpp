@@ -13,12 +13,13 @@ namespace lockstep::detail::math {
 template <FloatPacket P>
 LOCKSTEP_INLINE P tanh(const P& x) {
   const P size = at_most(abs(x), 9.125F);
-  const auto interval = to_bits(size + tanh_offset) >> (fraction_bits<float> - 3);
-  const P centre = lookup<tanh_intervals>(0, interval);
-  const P value = lookup<tanh_intervals>(1, interval);
-  const P offset = size - centre;
+  const P shifted = size + tanh_offset;
+  const auto interval = to_bits(shifted) >> (fraction_bits<float> - 3);
+  const P offset = size - lookup<tanh_intervals>(0, interval);
   const P slope = horner<tanh_intervals, 2>(offset, interval);
-  return times_sign(fma(offset, slope, where(centre == 0, size, value)), x);
+  // The first interval adds x itself last: a slope near 1 would lose half an ULP more.
+  const P value = where(shifted < tanh_offset + 0x1p-4F, size, lookup<tanh_intervals>(1, interval));
+  return times_sign(fma(offset, slope, value), x);
 }
 
 template <DoublePacket P>
