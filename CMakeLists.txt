@@ -16,3 +16,4 @@ target_compile_options(lockstep_build_options INTERFACE
 add_subdirectory(src/math)
 add_subdirectory(tools/catalog)
 add_subdirectory(tools/accuracy)
+add_subdirectory(bench/functions EXCLUDE_FROM_ALL)

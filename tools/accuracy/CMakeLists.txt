@@ -8,6 +8,6 @@ endif()
 
 list(TRANSFORM LOCKSTEP_BUILT_FAMILIES REPLACE ".+" "families/\\0.cpp" OUTPUT_VARIABLE oracles)
 add_executable(lockstep_accuracy EXCLUDE_FROM_ALL
-  case_files.cpp main.cpp oracle.cpp report.cpp sampled.cpp sweep.cpp families/exact.cpp ${oracles})
+  case_files.cpp curves.cpp main.cpp oracle.cpp report.cpp sampled.cpp sweep.cpp families/exact.cpp ${oracles})
 target_link_libraries(lockstep_accuracy PRIVATE lockstep_catalog lockstep_build_options
   "${ARB_LIBRARY}" "${FLINT_LIBRARY}" $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)

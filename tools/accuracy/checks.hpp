@@ -19,6 +19,9 @@ struct FileReport {
 /// The rows of a file of cases that belong to the chosen functions; all rows if none is chosen.
 FileReport check_case_file(const std::string& path, std::span<const Function* const> chosen);
 
+/// For plots: rows of function,type,library,x,error over a unary function's typical range.
+void write_curves(const Function& function, std::ostream& file);
+
 // The steps that the checks share.
 
 /// Measures results against Arb, in parallel. Where the oracle fails, so does the report.

@@ -20,6 +20,7 @@ constexpr std::string_view usage = R"(usage: lockstep_accuracy [options] [functi
   --seed N        draw other samples
   --failures N    list up to N failures of each function (default 5)
   --results FILE  also write the results as CSV
+  --curves FILE   also write error against input, beside the C library's, for plots
 
 OMP_NUM_THREADS sets the number of threads. Exits with 1 if a check fails, and 2 on bad usage.
 )";
@@ -32,6 +33,7 @@ struct Options {
   std::int64_t seed = 1;
   std::int64_t failures = 5;
   std::string results;
+  std::string curves;
   std::vector<std::string> names;
 };
 
@@ -45,15 +47,12 @@ std::int64_t parse_positive(std::string_view text) {
 }
 
 Options parse_options(int count, char** words) {
-  constexpr option known[] = {{"samples", required_argument, nullptr, 'n'},
-                              {"all-floats", no_argument, nullptr, 'a'},
-                              {"cases", required_argument, nullptr, 'c'},
-                              {"type", required_argument, nullptr, 't'},
-                              {"seed", required_argument, nullptr, 's'},
-                              {"failures", required_argument, nullptr, 'f'},
-                              {"results", required_argument, nullptr, 'r'},
-                              {"help", no_argument, nullptr, 'h'},
-                              {}};
+  constexpr option known[] = {
+      {"samples", required_argument, nullptr, 'n'}, {"all-floats", no_argument, nullptr, 'a'},
+      {"cases", required_argument, nullptr, 'c'},   {"type", required_argument, nullptr, 't'},
+      {"seed", required_argument, nullptr, 's'},    {"failures", required_argument, nullptr, 'f'},
+      {"results", required_argument, nullptr, 'r'}, {"curves", required_argument, nullptr, 'p'},
+      {"help", no_argument, nullptr, 'h'},          {}};
   Options options;
   for (int letter = 0; (letter = getopt_long(count, words, "h", known, nullptr)) != -1;) {
     switch (letter) {
@@ -77,6 +76,9 @@ Options parse_options(int count, char** words) {
         break;
       case 'r':
         options.results = optarg;
+        break;
+      case 'p':
+        options.curves = optarg;
         break;
       case 'h':
         std::cout << usage;
@@ -126,6 +128,7 @@ std::ofstream open_for_writing(const std::string& path) {
 bool run(const Options& options) {
   const std::vector<const Function*> chosen = choose_functions(options);
   std::ofstream results = open_for_writing(options.results);
+  std::ofstream curves = open_for_writing(options.curves);
   Report::write_csv_header(results);
   std::int64_t checks = 0;
   std::int64_t failed = 0;
@@ -149,6 +152,9 @@ bool run(const Options& options) {
   for (const Function* function : chosen) {
     if (options.samples > 0) {
       publish(check_samples(*function, options.samples, static_cast<std::uint64_t>(options.seed)));
+    }
+    if (curves.is_open()) {
+      write_curves(*function, curves);
     }
     if (options.all_floats && function->format.is_float() &&
         function->signature == Signature::Unary) {

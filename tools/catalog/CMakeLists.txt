@@ -6,6 +6,7 @@ foreach(family IN LISTS LOCKSTEP_BUILT_FAMILIES)
 endforeach()
 file(CONFIGURE OUTPUT families.inc CONTENT "${lines}")
 
-add_library(lockstep_catalog STATIC cases.cpp exact.cpp function.cpp inputs.cpp list.cpp)
+add_library(lockstep_catalog STATIC cases.cpp exact.cpp function.cpp inputs.cpp list.cpp
+  shared_library.cpp)
 target_include_directories(lockstep_catalog PUBLIC .. PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(lockstep_catalog PRIVATE lockstep_math lockstep_build_options)
+target_link_libraries(lockstep_catalog PRIVATE lockstep_math lockstep_build_options ${CMAKE_DL_LIBS})

@@ -62,16 +62,19 @@ Arguments input_with(const Function& function, double x, Random& random) {
   }
 }
 
-Arguments typical_input(const Function& function, Random& random) {
-  const double x = random.uniform(function.typical_low, function.typical_high);
-  switch (function.signature) {
-    case Signature::OrderFirst:
-      return function.representable({5, x});
-    case Signature::ExponentLast:
-      return function.representable({x, random.integer(-20, 20)});
-    default:
-      return input_with(function, x, random);
+std::vector<Arguments> typical_inputs(const Function& function, std::size_t count) {
+  Random random(function.format);
+  std::vector<Arguments> inputs(count);
+  for (Arguments& input : inputs) {
+    input =
+        input_with(function, random.uniform(function.typical_low, function.typical_high), random);
+    if (function.signature == Signature::OrderFirst) {
+      input.first = typical_order;
+    } else if (function.signature == Signature::ExponentLast) {
+      input.second = random.integer(-20, 20);
+    }
   }
+  return inputs;
 }
 
 std::vector<Arguments> mixed_inputs(const Function& function, std::int64_t count,

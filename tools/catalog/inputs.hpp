@@ -36,8 +36,10 @@ std::vector<Arguments> special_inputs(const Function& function);
 /// `x` as the first real argument, with a random companion if the function takes one.
 Arguments input_with(const Function& function, double x, Random& random);
 
+inline constexpr int typical_order = 5;
+
 /// From the typical range, as the benchmarks use it.
-Arguments typical_input(const Function& function, Random& random);
+std::vector<Arguments> typical_inputs(const Function& function, std::size_t count);
 
 /// The special inputs, then `count` more: bit patterns, the typical range and moderate exponents.
 std::vector<Arguments> mixed_inputs(const Function& function, std::int64_t count,
