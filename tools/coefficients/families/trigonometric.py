@@ -45,16 +45,26 @@ def sine_and_cosine() -> None:
             end = REMAINDER_LIMIT[precision] ** 2
             sine = fit(
                 lambda z: (z.sqrt().sinc() - 1) / z,
-                *(0, end, degree, precision),
+                0,
+                end,
+                degree,
+                precision,
                 weight=lambda z: z / z.sqrt().sinc(),
             )
             cosine = fit(
                 lambda z: (z.sqrt().cos() - 1 + z / 2) / z**2,
-                *(0, end, degree, precision),
+                0,
+                end,
+                degree,
+                precision,
                 weight=lambda z: z**2 / z.sqrt().cos(),
             )
             header.polynomial(
-                "sine_series", precision, sine, "sin r = r + r^3 p(r^2).", True
+                "sine_series",
+                precision,
+                sine,
+                "sin r = r + r^3 p(r^2).",
+                templated=True,
             )
             header.polynomial(
                 "cosine_series",
@@ -99,11 +109,18 @@ def inverses() -> None:
         for precision, degree in ((FLOAT, 1), (DOUBLE, 5)):
             series = fit(
                 lambda z: (z.sqrt().atan() / z.sqrt() - 1) / z,
-                *(0, 0.1**2, degree, precision),
+                0,
+                0.1**2,
+                degree,
+                precision,
                 weight=lambda z: z,
             )
             header.polynomial(
-                "atan_series", precision, series, "atan t = t + t^3 p(t^2).", True
+                "atan_series",
+                precision,
+                series,
+                "atan t = t + t^3 p(t^2).",
+                templated=True,
             )
             header.table(
                 "atan_anchors",
@@ -116,11 +133,18 @@ def inverses() -> None:
         for precision, degree in ((FLOAT, 4), (DOUBLE, 11)):
             series = fit(
                 lambda z: (z.sqrt().asin() / z.sqrt() - 1) / z,
-                *(0, 0.25, degree, precision),
+                0,
+                0.25,
+                degree,
+                precision,
                 weight=lambda z: z,
             )
             header.polynomial(
-                "asin_series", precision, series, "asin s = s + s^3 p(s^2).", True
+                "asin_series",
+                precision,
+                series,
+                "asin s = s + s^3 p(s^2).",
+                templated=True,
             )
 
 

@@ -4,7 +4,8 @@
 // product turns x y^2 into an estimate of the root. The estimate is cut to half its digits, so that
 // x less its cube is rounded only once. Two terms of the binomial series in the residual finish.
 //
-// Within 1 ULP.
+// Within 1 ULP. The worst errors found:
+//   float 0.51 at 0x1.383f26p-126, double 0.51 at 0x1.ffff51bcaacc3p+2
 #pragma once
 
 #include "lockstep/math/elementary/algebraic/cbrt_tables.hpp"

@@ -4,7 +4,9 @@
 // two parts, and one Newton step corrects the root. Where a square would overflow or lose its low
 // part, both arguments are first scaled by a power of two.
 //
-// Within 1 ULP.
+// Within 1 ULP. The worst errors found:
+//   float 0.76 at (0x1.578f08p-128, 0x1.2d6058p-127)
+//   double 0.75 at (0x0.68c24113d7302p-1022, 0x0.cec734a062534p-1022)
 #pragma once
 
 #include "lockstep/math/elementary/algebraic/root_support.hpp"

@@ -4,7 +4,8 @@
 // refines it. The estimate is then cut to half its digits, so that its residual 1 - x y^2 is
 // rounded only once. Two terms of the binomial series in the residual finish.
 //
-// Within 1 ULP.
+// Within 1 ULP. The worst errors found:
+//   float 0.53 at 0x1.8221cep-126, double 0.51 at 0x1.1b237be3c4047p-934
 #pragma once
 
 #include "lockstep/math/elementary/algebraic/root_support.hpp"

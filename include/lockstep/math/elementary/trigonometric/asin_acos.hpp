@@ -4,7 +4,9 @@
 // and the same series serves. The root's rounding error would cost half an ULP and more, so it is
 // added back, and multiples of pi/2 are added in two parts.
 //
-// Within 1 ULP.
+// Within 1 ULP. The worst errors found:
+//   asin: float 0.72 at 0x1.0f0062p-1, double 0.75 at 0x1.000ae4f7f2b1ap-1
+//   acos: float 0.69 at 0x1.164fa2p-1, double 0.69 at 0x1.1e7f4a3a96b58p-1
 #pragma once
 
 #include "lockstep/math/elementary/trigonometric/angle.hpp"

@@ -5,7 +5,8 @@
 // serves. The roundings in t are harmless: it is exact where c is 0, and elsewhere a small part of
 // the result.
 //
-// Within 1 ULP.
+// Within 1 ULP. The worst errors found:
+//   float 0.89 at 0x1.21361ap-4, double 0.87 at 0x1.b000267c1b6fbp-3
 #pragma once
 
 #include "lockstep/math/elementary/trigonometric/atan_tables.hpp"

@@ -4,7 +4,9 @@
 // ULP, so it is added back through the slope at the anchor. Left of the y axis, the result is
 // taken from pi in two parts.
 //
-// Within 1 ULP.
+// Within 1 ULP. The worst errors found:
+//   float 0.74 at (0x1.4bee64p-119, 0x1.85fd5ep-116)
+//   double 0.73 at (0x1.6bc5dcac9f894p-338, 0x1.ad5c28dd81917p-335)
 #pragma once
 
 #include "lockstep/math/elementary/trigonometric/angle.hpp"

@@ -12,7 +12,7 @@ namespace lockstep::detail::math {
 // These three take |r| <= 0.788. Their results are not normalized: the low part is the rest of the
 // series.
 
-/// Within 0.33 ULP.
+/// Within about 0.3 ULP.
 template <RealPacket P>
 LOCKSTEP_INLINE Wide<P> sine_near_zero(const Wide<P>& r) {
   const P square = r.high * r.high;
@@ -20,7 +20,7 @@ LOCKSTEP_INLINE Wide<P> sine_near_zero(const Wide<P>& r) {
   return {r.high, fma(square, fma(r.high, series, r.low * -0.5), r.low)};
 }
 
-/// Within 0.12 ULP, since the cubic term is in two parts too.
+/// Within about 0.1 ULP, since the cubic term is in two parts too.
 template <RealPacket P>
 LOCKSTEP_INLINE Wide<P> precise_sine_near_zero(const Wide<P>& r) {
   const P sixth = coefficient<sine_series<ValueOf<P>>, 0>;
@@ -32,7 +32,7 @@ LOCKSTEP_INLINE Wide<P> precise_sine_near_zero(const Wide<P>& r) {
   return {head, fma(cube.high, series, fma(r.low, fma(square.high, -0.5, 1), lost))};
 }
 
-/// Within 0.12 ULP.
+/// Within about 0.1 ULP.
 template <RealPacket P>
 LOCKSTEP_INLINE Wide<P> cosine_near_zero(const Wide<P>& r) {
   const P square = r.high * r.high;
@@ -48,7 +48,7 @@ LOCKSTEP_INLINE P with_sign_of_sine(const P& value, const Angle<P>& angle) {
   return times_sign(value, from_bits<P>(angle.quadrant << (bit_count<ValueOf<P>> - 2)));
 }
 
-/// Rounded, within 0.83 ULP.
+/// Rounded, within about 0.8 ULP.
 template <RealPacket P>
 LOCKSTEP_INLINE P sine(const Angle<P>& angle) {
   const P even = rounded(sine_near_zero(angle.remainder));
@@ -56,7 +56,7 @@ LOCKSTEP_INLINE P sine(const Angle<P>& angle) {
   return with_sign_of_sine(where(in_even_quadrant(angle), even, odd), angle);
 }
 
-/// Normalized, within 0.12 ULP. For the cosine, pass plus_right_angle(angle).
+/// Normalized, within about 0.1 ULP. For the cosine, pass plus_right_angle(angle).
 template <RealPacket P>
 LOCKSTEP_INLINE Wide<P> wide_sine(const Angle<P>& angle) {
   const Wide<P> value =
@@ -65,7 +65,8 @@ LOCKSTEP_INLINE Wide<P> wide_sine(const Angle<P>& angle) {
   return {with_sign_of_sine(value.high, angle), with_sign_of_sine(value.low, angle)};
 }
 
-/// sin(pi x) for any x, normalized and within 0.12 ULP. At integers it is a zero of either sign.
+/// sin(pi x) for any x, normalized and within about 0.1 ULP. At integers it is a zero of either
+/// sign.
 template <RealPacket P>
 LOCKSTEP_INLINE Wide<P> wide_sinpi(const P& x) {
   return wide_sine(reduce_half_turns(x));

@@ -3,7 +3,8 @@
 // The angle reduces as for sin. The result is sin r / cos r, or -cos r / sin r in odd quadrants.
 // Both stay in two parts through the division, so that only the quotient is rounded.
 //
-// Within 1 ULP.
+// Within 1 ULP. The worst errors found:
+//   float 0.65 at 0x1.f281b4p+78, double 0.62 at 0x1.7f4638c4e6401p+5
 #pragma once
 
 #include "lockstep/math/elementary/trigonometric/sin_cos_core.hpp"
