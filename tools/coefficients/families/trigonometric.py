@@ -1,5 +1,6 @@
 """Angle reduction, the circular functions and their inverses."""
 
+import math
 from itertools import pairwise
 
 from flint import arb, ctx
@@ -78,9 +79,7 @@ def sine_and_cosine() -> None:
 def anchor_near(angle: arb, precision: Precision) -> tuple[float, float]:
     """A tangent and its angle, both representable to within 1/128 ULP of the angle."""
     nearest = precision.round(angle)
-    spacing = 2.0 ** (
-        int((angle.log() / arb(2).log()).floor().unique_fmpz()) + 1 - precision.bits
-    )
+    spacing = 2.0 ** (math.frexp(nearest)[1] - precision.bits)
     while True:
         tangent = precision.round(arb(nearest).tan())
         if abs(arb(tangent).atan() - nearest) < spacing / 128:
