@@ -15,9 +15,8 @@ REMAINDER_LIMIT = {FLOAT: 0.788, DOUBLE: 0.7854}
 def turn_words(word_bits: int, count: int) -> list[int]:
     """Three words of zeros, then the bits of 1 / (2 pi) after the point."""
     with ctx.workprec(word_bits * (count + 2)):
-        digits = int(
-            (arb(2) ** (word_bits * count) / (2 * arb.pi())).floor().unique_fmpz()
-        )
+        significand, exponent = map(int, (1 / (2 * arb.pi())).mid().man_exp())
+    digits = significand >> (-exponent - word_bits * count)
     return [
         digits >> (word_bits * place) & (2**word_bits - 1) for place in range(count + 3)
     ][::-1]
