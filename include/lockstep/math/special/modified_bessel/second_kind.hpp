@@ -1,0 +1,102 @@
+// The modified Bessel functions K0 and K1, and the same times exp(x).
+//
+// From 1/4 to 64 or so the scaled functions are piecewise, and beyond that asymptotic. Below, the
+// unscaled ones are series with a term in log x. Each is in two parts, as is the exponential that
+// turns it into the other, so the product rounds once.
+//
+// Within 1 ULP in float and 2 in double.
+#pragma once
+
+#include "lockstep/math/elementary/exponential/log_wide.hpp"
+#include "lockstep/math/octaves.hpp"
+#include "lockstep/math/pole.hpp"
+#include "lockstep/math/special/modified_bessel/scaling.hpp"
+#include "lockstep/math/special/modified_bessel/second_kind_tables.hpp"
+
+namespace lockstep::detail::math {
+
+/// exp(x) K(x), for x from octaves_start up.
+template <const auto& pieces, const auto& series, const auto& series_low, RealPacket P>
+LOCKSTEP_INLINE Wide<P> tabulated_or_asymptotic(const P& x) {
+  const auto [column, centre] = octave_interval(x);
+  const Wide<P> tabulated = wide_horner<pieces, 2>(x - centre, column);
+  if (const auto large = x >= octaves_end<ValueOf<P>>; rarely(large)) {
+    return where(large, series_over_root<series, series_low>(x), tabulated);
+  }
+  return tabulated;
+}
+
+template <int Order, RealPacket P, class T = ValueOf<P>>
+LOCKSTEP_INLINE Wide<P> scaled_bessel_k(const P& x) {
+  if constexpr (Order == 0) {
+    return tabulated_or_asymptotic<bessel_k0_pieces<T>, bessel_k0_asymptotic<T>,
+                                   bessel_k0_asymptotic_low<T>>(x);
+  } else {
+    return tabulated_or_asymptotic<bessel_k1_pieces<T>, bessel_k1_asymptotic<T>,
+                                   bessel_k1_asymptotic_low<T>>(x);
+  }
+}
+
+/// K(x), for positive x below octaves_start.
+template <int Order, RealPacket P>
+LOCKSTEP_INLINE Wide<P> bessel_k_series(const P& x) {
+  using T = ValueOf<P>;
+  const Wide<P> logarithm = log_wide_subnormal(x);
+  const P square = x * x;
+  if constexpr (Order == 0) {
+    const P factor = square * horner<bessel_k0_log_series<T>>(square);
+    const P rest = fma(factor, logarithm.high, horner<bessel_k0_series<T>>(square));
+    return fast_two_sum(-logarithm.high, rest - logarithm.low);
+  } else {
+    const P factor = horner<bessel_k1_log_series<T>>(square);
+    return reciprocal_plus(x, x * fma(factor, logarithm.high, horner<bessel_k1_series<T>>(square)));
+  }
+}
+
+/// For any x below octaves_start.
+template <int Order, bool WithScaling, RealPacket P>
+LOCKSTEP_INLINE P bessel_k_near_zero(const P& x) {
+  using T = ValueOf<P>;
+  const Wide<P> value = bessel_k_series<Order>(x);
+  const P result = WithScaling ? times_exp(value, at_least(x, P(0))) : rounded(value);
+  const auto infinite = (x == 0) | (value.high == infinity<T>);
+  return where(x < 0, P(quiet_nan<T>), where(infinite, P(infinity<T>), result));
+}
+
+template <int Order, bool WithScaling, RealPacket P>
+LOCKSTEP_INLINE P bessel_k(const P& x) {
+  using T = ValueOf<P>;
+  P result;
+  if constexpr (WithScaling) {
+    result = rounded(scaled_bessel_k<Order>(x));
+  } else {
+    const P limited = at_most(abs(x), P(exp_saturation<T>));
+    result = times_exp(scaled_bessel_k<Order>(limited), -limited);
+  }
+  if (const auto small = x < octaves_start<T>; rarely(small)) {
+    return where(small, bessel_k_near_zero<Order, WithScaling>(x), result);
+  }
+  return result;
+}
+
+template <RealPacket P>
+LOCKSTEP_INLINE P cyl_bessel_k0(const P& x) {
+  return bessel_k<0, false>(x);
+}
+
+template <RealPacket P>
+LOCKSTEP_INLINE P cyl_bessel_k1(const P& x) {
+  return bessel_k<1, false>(x);
+}
+
+template <RealPacket P>
+LOCKSTEP_INLINE P cyl_bessel_k0e(const P& x) {
+  return bessel_k<0, true>(x);
+}
+
+template <RealPacket P>
+LOCKSTEP_INLINE P cyl_bessel_k1e(const P& x) {
+  return bessel_k<1, true>(x);
+}
+
+}  // namespace lockstep::detail::math
