@@ -13,7 +13,8 @@ from .minimax import Fit, Function, fit
 from .rounding import DOUBLE, Precision
 
 FIRST_PAIRED_DEGREE = 9
-HALF_WORD = 32
+ODD_TERM_BITS = 34  # of a shared word, with the sign and exponent
+EVEN_TERM_BITS = 64 - ODD_TERM_BITS
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,7 @@ def logarithmic_intervals(
 
     def nearest(x: float) -> int:
         significand, exponent = math.frexp(x + shift)
-        return ((exponent + bias - 2) << bits) + int(
-            math.ldexp(significand, bits + 1) + 0.5
-        )
+        return ((exponent + bias - 2) << bits) + int(math.ldexp(significand, bits + 1) + 0.5)
 
     return [
         Interval(
@@ -72,22 +71,23 @@ def _to_bits(value: float) -> int:
     return int.from_bytes(struct.pack(">d", value))
 
 
-def _from_bits(bits: int) -> float:
-    return float(struct.unpack(">d", bits.to_bytes(8))[0])
+def _nearest_ending_in(value: float, ending: int, places: int) -> float:
+    """The double nearest `value` whose last `places` bits are `ending`."""
+    leading = (_to_bits(value) - ending + (1 << places - 1)) >> places
+    return float(struct.unpack(">d", (leading << places | ending).to_bytes(8))[0])
 
 
 def _paired_terms(coefficients: Sequence[float], interval: Interval) -> list[float]:
-    """The high coefficients as the rows will hold them: each even one in half a double, and the
-    odd one below it in the other half. Lower terms absorb what they can of each rounding."""
+    """The high coefficients as the rows will hold them: each even one in the last bits of the odd
+    one below it. Lower terms absorb what they can of each rounding."""
     terms = np.array(coefficients)
     domain = [interval.low - interval.centre, interval.high - interval.centre]
     for degree in range(len(terms) - 1, FIRST_PAIRED_DEGREE - 1, -1):
-        shares_word = (degree - FIRST_PAIRED_DEGREE) % 2 == 0
-        low_half = _to_bits(terms[degree + 1]) >> HALF_WORD if shares_word else 0
-        high_half = (
-            _to_bits(terms[degree]) - low_half + (1 << HALF_WORD - 1)
-        ) >> HALF_WORD
-        stored = _from_bits(high_half << HALF_WORD | low_half)
+        if (degree - FIRST_PAIRED_DEGREE) % 2 == 0:
+            even_term = _to_bits(terms[degree + 1]) >> ODD_TERM_BITS
+            stored = _nearest_ending_in(terms[degree], even_term, EVEN_TERM_BITS)
+        else:
+            stored = _nearest_ending_in(terms[degree], 0, ODD_TERM_BITS)
         chebyshev = np.polynomial.Chebyshev.basis(degree, domain)
         monic = chebyshev.convert(kind=np.polynomial.Polynomial).coef
         terms[:degree] += (stored - terms[degree]) * monic[:-1] / monic[-1]
@@ -107,16 +107,7 @@ def fit_rest(
 
     def fit_up_to(last: int, target: Function) -> Fit:
         low, high, origin = interval.low, interval.high, interval.centre
-        return fit(
-            target,
-            low,
-            high,
-            last,
-            precision,
-            origin=origin,
-            fixed=fixed,
-            weight=weight,
-        )
+        return fit(target, low, high, last, precision, origin=origin, fixed=fixed, weight=weight)
 
     whole = fit_up_to(degree, rest)
     if degree < FIRST_PAIRED_DEGREE:
@@ -127,25 +118,17 @@ def fit_rest(
         )
     paired = _paired_terms(whole.coefficients, interval)
     upper = arb_poly([0] * FIRST_PAIRED_DEGREE + paired)
-    lower = fit_up_to(
-        FIRST_PAIRED_DEGREE - 1, lambda x: rest(x) - upper(x - interval.centre)
-    )
+    lower = fit_up_to(FIRST_PAIRED_DEGREE - 1, lambda x: rest(x) - upper(x - interval.centre))
     return Fit(lower.coefficients + paired[::2], [], lower.error)
 
 
 def write_columns(
-    header: Header,
-    name: str,
-    precision: Precision,
-    columns: Sequence[Column],
-    comment: str,
+    header: Header, name: str, precision: Precision, columns: Sequence[Column], comment: str
 ) -> None:
     """Writes the table `name<T>`. An interval's column is its number modulo the width."""
     width = 16 if len(columns) <= 16 else 32
     if len(columns) > width:
-        raise ValueError(
-            f"{name} has {len(columns)} intervals, too many for one look-up"
-        )
+        raise ValueError(f"{name} has {len(columns)} intervals, too many for one look-up")
     fits = [Fit([0.0] * len(columns[0].rest.coefficients), [0.0], 0)] * width
     for column in columns:
         entries = Fit(column.rest.coefficients, [column.head], column.rest.error)

@@ -2,8 +2,8 @@
 // once. tools/coefficients/piecewise.py writes the tables.
 //
 // Row 0 holds the head, and the rows after it the coefficients of the rest, lowest degree first.
-// From degree 9 up, 21 bits of a coefficient are enough and two share a row of doubles: the odd one
-// is the whole entry, and the even one is its low half.
+// From degree 9 up, about 20 bits of a coefficient are enough, and two share a row of doubles to
+// save a look-up: the odd one is the whole entry, and the even one is its last 30 bits.
 #pragma once
 
 #include "lockstep/math/polynomial.hpp"
@@ -34,6 +34,7 @@ LOCKSTEP_INLINE CentredInterval<P> logarithmic_interval(const P& x) {
 namespace piecewise {
 
 inline constexpr int first_paired_degree = 9;
+inline constexpr int odd_term_bits = 34;
 
 template <const auto& table, int Rows = TypeOf<table>::rows - 1>
 inline constexpr int degree =
@@ -46,7 +47,7 @@ LOCKSTEP_INLINE P term(const typename P::Unsigned& index) {
     return lookup<table>(1 + Degree, index);
   } else {
     const P entry = lookup<table>(1 + first_paired_degree + past / 2, index);
-    return past % 2 == 0 ? entry : from_bits<P>(to_bits(entry) << 32);
+    return past % 2 == 0 ? entry : from_bits<P>(to_bits(entry) << odd_term_bits);
   }
 }
 

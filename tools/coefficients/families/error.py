@@ -61,19 +61,12 @@ class Widening:
     name: str
     target: Function
     comment: str
-    is_exponent: bool
+    short_heads: bool = False
 
     def write(
-        self,
-        header: Header,
-        precision: Precision,
-        shift: float,
-        end: float,
-        degree: int,
+        self, header: Header, precision: Precision, shift: float, end: float, degree: int
     ) -> None:
-        intervals = logarithmic_intervals(
-            0, end, INTERVAL_BITS[precision], precision, shift
-        )
+        intervals = logarithmic_intervals(0, end, INTERVAL_BITS[precision], precision, shift)
         columns = [self._column(interval, precision, degree) for interval in intervals]
         header.scalar(f"{self.name}_shift", precision, shift, templated=True)
         header.scalar(f"{self.name}_end", precision, end, templated=True)
@@ -82,13 +75,13 @@ class Widening:
     def _column(self, interval: Interval, precision: Precision, degree: int) -> Column:
         value = self.target(arb(interval.centre))
         head = precision.round(value)
-        if self.is_exponent:
-            # The last place of the largest exponent, so that differences from it are exact.
+        if self.short_heads:
+            # The last place of the largest x^2 / 2, so that a sum with it less the head is exact.
             grid = 2.0 ** ((-precision.least_exponent).bit_length() - precision.bits)
             head = round(head / grid) * grid
         rest = fit_rest(
             lambda x: self.target(x) - head,
-            lambda x: arb(1) if self.is_exponent else 1 / self.target(x),
+            lambda x: 1 / self.target(x),
             interval,
             degree,
             precision,
@@ -97,41 +90,37 @@ class Widening:
         return Column(interval, head, rest)
 
 
-ERFC = Widening(
-    "erfc", lambda x: erfcx(x).log(), "log(erfc(x)) + x^2.", is_exponent=True
-)
-ERFCX = Widening("erfcx", erfcx, "erfcx(x).", is_exponent=False)
+ERFCX = Widening("erfcx", erfcx, "erfcx(x).")
 NORMCDF = Widening(
-    "normcdf",
+    "normcdf", lambda x: normal_tail(x) * (x * x / 2).exp(), "normcdf(-x) e^(x^2 / 2)."
+)
+LOG_NORMCDF_LEFT = Widening(
+    "log_normcdf_left",
     lambda x: normal_tail(x).log() + x * x / 2,
     "log(normcdf(-x)) + x^2 / 2.",
-    is_exponent=True,
+    short_heads=True,
 )
-LOG_NORMCDF = Widening(
-    "log_normcdf",
-    lambda x: (-(-normal_tail(x)).log1p()).log() + x * x / 2,
-    "log(-log(normcdf(x))) + x^2 / 2.",
-    is_exponent=True,
+LOG_NORMCDF_RIGHT = Widening(
+    "log_normcdf_right",
+    lambda x: -(-normal_tail(x)).log1p() * (x * x / 2).exp(),
+    "-log(normcdf(x)) e^(x^2 / 2).",
 )
 
 
-def write_erfcx(
-    header: Header, precision: Precision, degree: int, far_degree: int
-) -> None:
+def write_erfcx(header: Header, precision: Precision, degree: int, far_degree: int) -> None:
     end = 27.5
     ERFCX.write(header, precision, shift=2, end=end, degree=degree)
-    series = fit(
-        x_erfcx, 0, end**-2, far_degree, precision, fixed=[arb.pi().rsqrt()], split=1
-    )
+    series = fit(x_erfcx, 0, end**-2, far_degree, precision, fixed=[arb.pi().rsqrt()], split=1)
     comment = "x erfcx(x) in powers of 1 / x^2."
     header.polynomial("erfcx_far", precision, series, comment, templated=True)
 
 
 def write_log_normcdf(
-    header: Header, precision: Precision, degree: int, far_degree: int
+    header: Header, precision: Precision, left_degree: int, right_degree: int, far_degree: int
 ) -> None:
     shift, end = NORMAL_SHIFT_AND_END[precision]
-    LOG_NORMCDF.write(header, precision, shift, end, degree)
+    LOG_NORMCDF_LEFT.write(header, precision, shift, end, left_degree)
+    LOG_NORMCDF_RIGHT.write(header, precision, shift, end, right_degree)
     series = fit(
         lambda z: (x_erfcx(2 * z) / arb(2).sqrt()).log(),
         0,
@@ -148,15 +137,12 @@ def generate() -> None:
     with Header(f"{FOLDER}/erf_tables.hpp", __name__) as header:
         write_erf(header, FLOAT, step=33 / 128, degree=5)
         write_erf(header, DOUBLE, step=49 / 128, degree=12)
-    with Header(f"{FOLDER}/erfc_tables.hpp", __name__) as header:
-        ERFC.write(header, FLOAT, shift=1, end=10.25, degree=4)
-        ERFC.write(header, DOUBLE, shift=2, end=27.5, degree=12)
     with Header(f"{FOLDER}/erfcx_tables.hpp", __name__) as header:
         write_erfcx(header, FLOAT, degree=5, far_degree=2)
         write_erfcx(header, DOUBLE, degree=14, far_degree=5)
     with Header(f"{FOLDER}/normcdf_tables.hpp", __name__) as header:
-        NORMCDF.write(header, FLOAT, *NORMAL_SHIFT_AND_END[FLOAT], degree=4)
-        NORMCDF.write(header, DOUBLE, *NORMAL_SHIFT_AND_END[DOUBLE], degree=12)
+        NORMCDF.write(header, FLOAT, *NORMAL_SHIFT_AND_END[FLOAT], degree=5)
+        NORMCDF.write(header, DOUBLE, *NORMAL_SHIFT_AND_END[DOUBLE], degree=14)
     with Header(f"{FOLDER}/log_normcdf_tables.hpp", __name__) as header:
-        write_log_normcdf(header, FLOAT, degree=5, far_degree=2)
-        write_log_normcdf(header, DOUBLE, degree=16, far_degree=4)
+        write_log_normcdf(header, FLOAT, left_degree=4, right_degree=5, far_degree=2)
+        write_log_normcdf(header, DOUBLE, left_degree=12, right_degree=16, far_degree=4)

@@ -23,30 +23,17 @@ TAIL_DEGREE = {FLOAT: 6, DOUBLE: 14}
 
 
 def column_of(
-    target: Function,
-    interval: Interval,
-    degree: int,
-    precision: Precision,
-    head: float | None,
+    target: Function, interval: Interval, degree: int, precision: Precision, head: float | None
 ) -> Column:
     chosen = head or precision.round(target(arb(interval.centre)))
     rest = fit_rest(
-        lambda x: target(x) - chosen,
-        lambda x: 1 / target(x),
-        interval,
-        degree,
-        precision,
+        lambda x: target(x) - chosen, lambda x: 1 / target(x), interval, degree, precision
     )
     return Column(interval, chosen, rest)
 
 
 def write_inverse(
-    header: Header,
-    name: str,
-    precision: Precision,
-    inverse: Function,
-    root: float,
-    slope: float,
+    header: Header, name: str, precision: Precision, inverse: Function, root: float, slope: float
 ) -> None:
     """Tables of inverse(q) for q in (0, root], where inverse(q) is near slope * (root - q)."""
     tail_end = TAIL_END[precision] * root
@@ -56,20 +43,12 @@ def write_inverse(
         target = (lambda q: inverse(q) / (root - q)) if central else inverse
         head = slope if interval.centre == root else None
         columns.append(column_of(target, interval, DEGREE[precision], precision, head))
-    comment = (
-        f"The size of {name}(q), over {root} - q from q = {CENTRAL_START * root} up."
-    )
+    comment = f"The size of {name}(q), over {root} - q from q = {CENTRAL_START * root} up."
     write_columns(header, f"{name}_table", precision, columns, comment)
 
     logarithms = (-math.log(tail_end), -precision.least_exponent * math.log(2))
     columns = [
-        column_of(
-            lambda w: inverse((-w).exp()),
-            interval,
-            TAIL_DEGREE[precision],
-            precision,
-            None,
-        )
+        column_of(lambda w: inverse((-w).exp()), interval, TAIL_DEGREE[precision], precision, None)
         for interval in logarithmic_intervals(*logarithms, INTERVAL_BITS, precision)
     ]
     comment = f"The size of {name}(exp(-w))."

@@ -9,7 +9,7 @@
 // Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
-#include "lockstep/math/elementary/exponential/exp_wide.hpp"
+#include "lockstep/math/elementary/exponential/expm1.hpp"
 #include "lockstep/math/piecewise.hpp"
 #include "lockstep/math/special/error/erfcx_tables.hpp"
 
@@ -19,14 +19,13 @@ namespace lockstep::detail::math {
 template <RealPacket P>
 LOCKSTEP_INLINE P erfcx_reflected(const P& size, const HeadAndRest<P>& mirror) {
   using T = ValueOf<P>;
-  // The result has overflowed by here, and half its power of two is still finite.
+  // The result has overflowed by here.
   const P bounded = at_most(size, per_precision<T>(9.5F, 26.75));
   const auto [significand, exponent] = exp_wide(two_product(bounded, bounded));
   // Everything is 2^-64 of its size until the last product, which alone can overflow.
   const P power = power_of_two<P>(exponent + (1 - 64));
   const P growth = significand.high * power;
-  const P high = fma(mirror.head, -0x1p-64, growth);
-  const P lost = fma(mirror.head, -0x1p-64, growth - high);
+  const auto [high, lost] = fma_with_error(mirror.head, P(-0x1p-64), growth);
   return (high + fma(mirror.rest, -0x1p-64, fma(significand.low, power, lost))) * 0x1p64;
 }
 

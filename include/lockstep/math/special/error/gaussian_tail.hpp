@@ -1,8 +1,8 @@
-// Functions that decay like a Gaussian, as e^(L(x) - c x^2). L varies slowly and comes from a
-// table, so that one exponential and no product of rounded factors is needed.
+// Functions that decay like a Gaussian, as e^(-c x^2) F(x), where F varies slowly and comes from a
+// table. The two factors do not wait for each other.
 //
-// An absolute error in the exponent is a relative error in the result, and the exponent reaches
-// -745. It is therefore formed in two parts, with x^2 inside an fma, where it is never rounded.
+// An absolute error in the exponent, which reaches -745, is a relative error in the result, so the
+// square is kept exact. Both factors are in two parts, and only their product rounds at full size.
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"
@@ -10,21 +10,15 @@
 
 namespace lockstep::detail::math {
 
-/// L(x) - scaled_x * x, where scaled_x is c x exactly and x lies within the table.
-template <const auto& table, RealPacket P>
-LOCKSTEP_INLINE Wide<P> log_gaussian_tail(const P& x, const P& scaled_x, ValueOf<P> shift) {
-  const auto [head, rest] = evaluate_widening<table>(x, shift);
-  const P high = fma(-scaled_x, x, head) + rest;
-  // The heads are short enough for head - high to be exact.
-  return {high, fma(-scaled_x, x, head - high) + rest};
-}
-
-/// The exponential of that. Every table ends just past the x at which it rounds to 0.
+/// e^(scaled_x * x) F(x), where scaled_x is -c x exactly. The caller clamps x to a point just past
+/// the one where the result rounds to 0.
 template <const auto& table, RealPacket P>
 LOCKSTEP_INLINE P gaussian_tail(const P& x, const P& scaled_x, ValueOf<P> shift) {
-  const auto [significand, exponent] = exp_wide(log_gaussian_tail<table>(x, scaled_x, shift));
-  // The first product is normal, and only the second can round.
-  return significand.high * power_of_two<P>(exponent + 100) * 0x1p-100;
+  const auto [decay, exponent] = exp_wide(two_product(scaled_x, x));
+  const auto [head, rest] = evaluate_widening<table>(x, shift);
+  const P product = fma(decay.high, head, fma(decay.high, rest, decay.low * head));
+  // The first scaling leaves a normal number, so a subnormal result is rounded by the second alone.
+  return product * power_of_two<P>(exponent + 100) * 0x1p-100;
 }
 
 }  // namespace lockstep::detail::math

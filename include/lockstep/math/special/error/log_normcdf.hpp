@@ -1,35 +1,44 @@
 // log(normcdf(x)), finite long after normcdf(x) has rounded to 0, and not 0 where it rounds to 1.
 //
-// For x <= 0 it is the exponent that normcdf.hpp forms in two parts. Left of that table it is
-// -x^2 / 2 - log |x| plus a series in 1 / x^2, and the square outweighs the other terms' errors.
-// For x > 0 it decays like a Gaussian itself: -e^(L(x) - x^2 / 2), as in gaussian_tail.hpp, with L
-// of degree 5 (float) or 16 (double). It is never positive, and -0 at infinity.
+// For x <= 0 it is L(-x) - x^2 / 2, with L piecewise and the square inside an fma. Left of that
+// table it is -x^2 / 2 - log |x| plus a series in 1 / x^2, and the square outweighs the errors of
+// the other terms. For x > 0 it decays like a Gaussian itself: -e^(-x^2 / 2) F(x), as in
+// gaussian_tail.hpp. It is never positive, and -0 at infinity.
 //
 // Bound: 1 ULP (float), 2 ULP (double).
 #pragma once
 
+#include "lockstep/math/elementary/exponential/expm1.hpp"
 #include "lockstep/math/elementary/exponential/log.hpp"
 #include "lockstep/math/special/error/gaussian_tail.hpp"
 #include "lockstep/math/special/error/log_normcdf_tables.hpp"
-#include "lockstep/math/special/error/normcdf_tables.hpp"
 
 namespace lockstep::detail::math {
+
+/// log(normcdf(-size)), for a size within the table.
+template <RealPacket P>
+LOCKSTEP_INLINE P log_normal_tail(const P& size) {
+  using T = ValueOf<P>;
+  const auto [head, rest] =
+      evaluate_widening<log_normcdf_left_table<T>>(size, log_normcdf_left_shift<T>);
+  const Wide<P> sum = fma_with_error(size * -0.5, size, head);
+  return sum.high + (sum.low + rest);
+}
 
 template <RealPacket P>
 LOCKSTEP_INLINE P log_normcdf(const P& x) {
   using T = ValueOf<P>;
-  static_assert(log_normcdf_end<T> == normcdf_end<T>);
-  const P size = at_most(abs(x), normcdf_end<T>);
-  const P half = size * 0.5;
-  const P left = rounded(log_gaussian_tail<normcdf_table<T>>(size, half, normcdf_shift<T>));
-  const P right = -gaussian_tail<log_normcdf_table<T>>(size, half, log_normcdf_shift<T>);
-  const P near = where(x > 0, right, left);
-  const auto far = x < -normcdf_end<T>;
-  if (rarely(far)) {
+  constexpr T end = log_normcdf_left_end<T>;
+  static_assert(end == log_normcdf_right_end<T>);
+  const P size = at_most(abs(x), end);
+  const P right =
+      gaussian_tail<log_normcdf_right_table<T>>(size, size * -0.5, log_normcdf_right_shift<T>);
+  const P ordinary = where(x > 0, -right, log_normal_tail(size));
+  if (rarely(x < -end)) {
     const P others = horner<log_normcdf_far<T>>(1 / (x * x)) - log(abs(x));
-    return where(far, fma(x * -0.5, x, others), near);
+    return where(x < -end, fma(x * -0.5, x, others), ordinary);
   }
-  return near;
+  return ordinary;
 }
 
 }  // namespace lockstep::detail::math

@@ -7,70 +7,128 @@
 namespace lockstep::detail::math {
 
 template <class T>
-inline constexpr auto log_normcdf_shift = nullptr;
+inline constexpr auto log_normcdf_left_shift = nullptr;
 
 template <>
-inline constexpr float log_normcdf_shift<float> = 0x1p+0f;
+inline constexpr float log_normcdf_left_shift<float> = 0x1p+0f;
 
 template <class T>
-inline constexpr auto log_normcdf_end = nullptr;
+inline constexpr auto log_normcdf_left_end = nullptr;
 
 template <>
-inline constexpr float log_normcdf_end<float> = 0x1.ccp+3f;
+inline constexpr float log_normcdf_left_end<float> = 0x1.ccp+3f;
 
 template <class T>
-inline constexpr auto log_normcdf_table = nullptr;
+inline constexpr auto log_normcdf_left_table = nullptr;
 
-/// log(-log(normcdf(x))) + x^2 / 2. Error 2^-30.1.
+/// log(normcdf(-x)) + x^2 / 2. Error 2^-28.5.
 template <>
-inline constexpr Table<float, 7, 32> log_normcdf_table<float> = {{
-    {-0x1.4182p+0f, -0x1.693cp+0f, -0x1.8becp+0f, -0x1.aa7p+0f, -0x1.c58ep+0f, -0x1.ddefp+0f,
-     -0x1.f41bp+0f, -0x1.043fp+1f, -0x1.0db4p+1f, -0x1.1ed78p+1f, -0x1.2e178p+1f, -0x1.3bd48p+1f,
+inline constexpr Table<float, 6, 32> log_normcdf_left_table<float> = {{
+    {-0x1.574dp+0f, -0x1.7764p+0f, -0x1.94b9p+0f, -0x1.afa7p+0f, -0x1.c87fp+0f, -0x1.df81p+0f,
+     -0x1.f4e7p+0f, -0x1.047p+1f, -0x1.0dcap+1f, -0x1.1edbp+1f, -0x1.2e18p+1f, -0x1.3bd48p+1f,
      -0x1.4852p+1f, -0x1.53c28p+1f, -0x1.5e4e8p+1f, -0x1.68158p+1f, -0x1.7131p+1f, -0x1.81b88p+1f,
      -0x1.9067p+1f, -0x1.9d9bp+1f, -0x1.a9978p+1f, -0x1.b491p+1f, -0x1.beafp+1f, -0x1.c8118p+1f,
-     -0x1.775p-2f, -0x1.02fcp-1f, -0x1.45c4p-1f, -0x1.8434p-1f, -0x1.be84p-1f, -0x1.f4ecp-1f,
-     -0x1.13d4p+0f, -0x1.2b78p+0f},
-    {0x1.05f34cp-19f, 0x1.7729e4p-18f, -0x1.12057ap-19f, -0x1.23a7fp-18f, -0x1.055ddp-19f,
-     0x1.a80df2p-18f, 0x1.af1f62p-20f, 0x1.86774cp-19f, 0x1.4034bap-18f, 0x1.571ad2p-19f,
-     0x1.b5104ap-18f, 0x1.2a8a5p-18f, 0x1.193d14p-18f, -0x1.aa0794p-19f, 0x1.c3150ap-20f,
-     0x1.bd1e8ep-18f, 0x1.8539dp-22f, 0x1.877976p-18f, -0x1.85697p-18f, 0x1.fc4af2p-18f,
-     0x1.e833cep-20f, 0x1.12c802p-19f, -0x1.26eebap-18f, -0x1.77a098p-22f, 0x1.ac8452p-19f,
-     0x1.dcc21cp-23f, 0x1.11c6c8p-21f, -0x1.9eaep-19f, -0x1.96df12p-19f, -0x1.7870dcp-18f,
-     0x1.1b52ccp-19f, -0x1.79781ep-18f},
-    {-0x1.546046p-1f, -0x1.28768cp-1f, -0x1.03b936p-1f, -0x1.cb243cp-2f, -0x1.9a59e2p-2f,
-     -0x1.73226p-2f, -0x1.53830ap-2f, -0x1.39aefep-2f, -0x1.242a28p-2f, -0x1.01df1ep-2f,
-     -0x1.ce2e34p-3f, -0x1.a276a2p-3f, -0x1.7df62ep-3f, -0x1.5f0c66p-3f, -0x1.449288p-3f,
-     -0x1.2dac56p-3f, -0x1.19b184p-3f, -0x1.f11fbp-4f, -0x1.bc82bap-4f, -0x1.91ca36p-4f,
-     -0x1.6e72e2p-4f, -0x1.50bfdp-4f, -0x1.377436p-4f, -0x1.21a8dp-4f, -0x1.26aec2p+0f,
-     -0x1.141626p+0f, -0x1.024cdcp+0f, -0x1.e2b738p-1f, -0x1.c29478p-1f, -0x1.a43ebcp-1f,
-     -0x1.87c05p-1f, -0x1.6d1ff2p-1f},
-    {0x1.7cf9p-3f, 0x1.42051p-3f, 0x1.0a9a8p-3f, 0x1.b1eb6cp-4f, 0x1.5d599ep-4f, 0x1.18c9dp-4f,
-     0x1.c72dd2p-5f, 0x1.774bccp-5f, 0x1.3c4ddap-5f, 0x1.dee856p-6f, 0x1.8088f6p-6f, 0x1.3e4258p-6f,
-     0x1.0be128p-6f, 0x1.c87dfap-7f, 0x1.89038p-7f, 0x1.557fcep-7f, 0x1.2b3408p-7f, 0x1.d565aep-8f,
-     0x1.7950fap-8f, 0x1.358182p-8f, 0x1.023beap-8f, 0x1.b52c2ep-9f, 0x1.76a8ccp-9f, 0x1.448b8cp-9f,
-     0x1.2fd2dap-2f, 0x1.232776p-2f, 0x1.15ea8p-2f, 0x1.082868p-2f, 0x1.f3e3aap-3f, 0x1.d6b84ep-3f,
-     0x1.b90316p-3f, 0x1.9b017ep-3f},
-    {-0x1.3f6a4cp-5f, -0x1.3335eep-5f, -0x1.19e50ap-5f, -0x1.ec5ae2p-6f, -0x1.98a55p-6f,
-     -0x1.4366f6p-6f, -0x1.ec096p-7f, -0x1.6d2accp-7f, -0x1.0d3f2ap-7f, -0x1.365cfap-8f,
-     -0x1.9bfe68p-9f, -0x1.30b9b2p-9f, -0x1.d9d202p-10f, -0x1.78a5dep-10f, -0x1.2fc028p-10f,
-     -0x1.f03078p-11f, -0x1.99af24p-11f, -0x1.1fa898p-11f, -0x1.a1c4a8p-12f, -0x1.3831fep-12f,
-     -0x1.ddf562p-13f, -0x1.7575a6p-13f, -0x1.2919a2p-13f, -0x1.e02244p-14f, -0x1.079af6p-5f,
-     -0x1.143654p-5f, -0x1.1fae4cp-5f, -0x1.2ab83p-5f, -0x1.33848p-5f, -0x1.3a3b36p-5f,
-     -0x1.3ebb02p-5f, -0x1.40849ep-5f},
-    {0x1.5d500ap-11f, 0x1.2f0d78p-9f, 0x1.f0ae06p-9f, 0x1.3d08c2p-8f, 0x1.58a3eep-8f,
-     0x1.4a14eep-8f, 0x1.1be79cp-8f, 0x1.bd8b6ap-9f, 0x1.444db2p-9f, 0x1.2e78aep-10f,
-     0x1.1e0a5ap-11f, 0x1.4a07a4p-12f, 0x1.c48362p-13f, 0x1.4e321p-13f, 0x1.fb349ep-14f,
-     0x1.871ac4p-14f, 0x1.3122dap-14f, 0x1.8350bap-15f, 0x1.fe8258p-16f, 0x1.5cb9dep-16f,
-     0x1.eb02bp-17f, 0x1.62e074p-17f, 0x1.067978p-17f, 0x1.8c1f94p-18f, -0x1.089ecep-8f,
-     -0x1.844448p-9f, -0x1.638e4ep-9f, -0x1.36d70cp-9f, -0x1.fd6724p-10f, -0x1.71c02ap-10f,
-     -0x1.994626p-11f, -0x1.3104fap-14f},
-    {0x1.332aaep-10f, 0x1.b4b65p-10f, 0x1.b2d31ap-11f, 0x1.603914p-11f, 0x1.d285fap-13f,
-     -0x1.02e3c6p-12f, -0x1.9737eep-11f, -0x1.6e7cep-11f, -0x1.564ca6p-11f, -0x1.813994p-12f,
-     -0x1.304f54p-13f, -0x1.d43406p-15f, -0x1.af60a2p-16f, -0x1.2932ep-16f, -0x1.077832p-16f,
-     -0x1.3615ecp-17f, -0x1.bc13e2p-18f, -0x1.0b347ap-18f, -0x1.556a42p-19f, -0x1.97ce9ep-20f,
-     -0x1.07a93ap-20f, -0x1.84832ap-21f, -0x1.10e9bep-21f, -0x1.7f320ep-22f, 0x1.9494c4p-8f,
-     -0x1.bf3024p-8f, -0x1.78af84p-7f, 0x1.832bc2p-9f, 0x1.07ec0ap-10f, -0x1.c91f1p-9f,
-     -0x1.032a3p-8f, -0x1.f02016p-9f},
+     -0x1.62e4p-1f, -0x1.948ap-1f, -0x1.c37cp-1f, -0x1.effp-1f, -0x1.0d09p+0f, -0x1.2106p+0f,
+     -0x1.3405p+0f, -0x1.4617p+0f},
+    {-0x1.8e6a88p-19f, -0x1.95e488p-18f, 0x1.d26e5ap-19f, -0x1.94884ep-18f, 0x1.da216cp-19f,
+     -0x1.b3da12p-19f, 0x1.9375d2p-20f, 0x1.b69c6ep-18f, 0x1.bc619cp-21f, -0x1.d2f94ap-18f,
+     0x1.8e5388p-18f, 0x1.7110b8p-19f, 0x1.0f9f5ap-18f, -0x1.ab4cc2p-19f, 0x1.c2f4a2p-20f,
+     0x1.bd1e78p-18f, 0x1.820624p-22f, 0x1.877f3p-18f, -0x1.85666p-18f, 0x1.fc4cacp-18f,
+     0x1.e837e2p-20f, 0x1.12c942p-19f, -0x1.26ee56p-18f, -0x1.776392p-22f, -0x1.7f7d1cp-20f,
+     0x1.cc0406p-20f, -0x1.a9cc5ep-18f, 0x1.3fb2c8p-19f, 0x1.c983e8p-18f, -0x1.9c2f5ep-19f,
+     0x1.9b3f24p-19f, 0x1.992bf6p-19f},
+    {-0x1.0cde88p-1f, -0x1.ea4ee6p-2f, -0x1.c13494p-2f, -0x1.9d700cp-2f, -0x1.7e2c36p-2f,
+     -0x1.62b758p-2f, -0x1.4a7d9cp-2f, -0x1.35041cp-2f, -0x1.21e49ep-2f, -0x1.016cbp-2f,
+     -0x1.ce0b16p-3f, -0x1.a2726cp-3f, -0x1.7df5c6p-3f, -0x1.5f0c5cp-3f, -0x1.449284p-3f,
+     -0x1.2dac54p-3f, -0x1.19b184p-3f, -0x1.f11f9cp-4f, -0x1.bc82acp-4f, -0x1.91ca2ep-4f,
+     -0x1.6e72dcp-4f, -0x1.50bfccp-4f, -0x1.377434p-4f, -0x1.21a8dp-4f, -0x1.988454p-1f,
+     -0x1.821d0ep-1f, -0x1.6d56f2p-1f, -0x1.5a1516p-1f, -0x1.483b58p-1f, -0x1.37aebcp-1f,
+     -0x1.285596p-1f, -0x1.1a17bap-1f},
+    {0x1.97c0dp-4f, 0x1.60b1a2p-4f, 0x1.324578p-4f, 0x1.0b1e72p-4f, 0x1.d4164cp-5f, 0x1.9c0e46p-5f,
+     0x1.6c6fc6p-5f, 0x1.43cfccp-5f, 0x1.2103eep-5f, 0x1.d264f6p-6f, 0x1.7e57e8p-6f, 0x1.3df6fcp-6f,
+     0x1.0bd958p-6f, 0x1.c87cb2p-7f, 0x1.890368p-7f, 0x1.557fc8p-7f, 0x1.2b368ap-7f, 0x1.d56572p-8f,
+     0x1.7950dcp-8f, 0x1.358174p-8f, 0x1.023be2p-8f, 0x1.b52c22p-9f, 0x1.76a8c4p-9f, 0x1.448b1cp-9f,
+     0x1.741b1cp-3f, 0x1.591d1ap-3f, 0x1.3ff37cp-3f, 0x1.28932ep-3f, 0x1.12ec88p-3f, 0x1.fdd724p-4f,
+     0x1.d8f33p-4f, 0x1.b6fc62p-4f},
+    {-0x1.3f4e1cp-6f, -0x1.0d7358p-6f, -0x1.c65e7cp-7f, -0x1.7f6788p-7f, -0x1.444976p-7f,
+     -0x1.13247ep-7f, -0x1.d48dccp-8f, -0x1.90a1cp-8f, -0x1.57c36ap-8f, -0x1.01151ep-8f,
+     -0x1.869bb6p-9f, -0x1.2db94ep-9f, -0x1.d98968p-10f, -0x1.78ee9p-10f, -0x1.301ffcp-10f,
+     -0x1.f09f4cp-11f, -0x1.99ccdp-11f, -0x1.204d8cp-11f, -0x1.a29ef6p-12f, -0x1.38b1b2p-12f,
+     -0x1.dea766p-13f, -0x1.75f248p-13f, -0x1.2968c6p-13f, -0x1.e05944p-14f, -0x1.2a2a6p-5f,
+     -0x1.1606ep-5f, -0x1.02d42ap-5f, -0x1.e0032p-6f, -0x1.bc1dp-6f, -0x1.99b128p-6f,
+     -0x1.798c3ap-6f, -0x1.5b756cp-6f},
+    {0x1.a81b04p-9f, 0x1.702c7cp-9f, 0x1.35b9b6p-9f, 0x1.02e06p-9f, 0x1.aee8e6p-10f, 0x1.6626ep-10f,
+     0x1.29c824p-10f, 0x1.efbdeep-11f, 0x1.8bab5p-11f, 0x1.23933ap-11f, 0x1.a04642p-12f,
+     0x1.2dfd8ap-12f, 0x1.bd4d3p-13f, 0x1.4da184p-13f, 0x1.fb393p-14f, 0x1.873ff2p-14f,
+     0x1.2086a8p-14f, 0x1.83cd02p-15f, 0x1.ff075cp-16f, 0x1.5cf1ccp-16f, 0x1.eb38a6p-17f,
+     0x1.63170cp-17f, 0x1.06a1c2p-17f, 0x1.93beecp-18f, 0x1.5b3aa8p-8f, 0x1.387044p-8f,
+     0x1.30d74p-8f, 0x1.26d202p-8f, 0x1.191f6p-8f, 0x1.0a55ep-8f, 0x1.f38646p-9f, 0x1.d1e9fcp-9f},
+}};
+
+template <class T>
+inline constexpr auto log_normcdf_right_shift = nullptr;
+
+template <>
+inline constexpr float log_normcdf_right_shift<float> = 0x1p+0f;
+
+template <class T>
+inline constexpr auto log_normcdf_right_end = nullptr;
+
+template <>
+inline constexpr float log_normcdf_right_end<float> = 0x1.ccp+3f;
+
+template <class T>
+inline constexpr auto log_normcdf_right_table = nullptr;
+
+/// -log(normcdf(x)) e^(x^2 / 2). Error 2^-28.5.
+template <>
+inline constexpr Table<float, 7, 32> log_normcdf_right_table<float> = {{
+    {0x1.23a898p-2f, 0x1.f378fep-3f, 0x1.b42d34p-3f, 0x1.832978p-3f, 0x1.5c3fdcp-3f, 0x1.3c9e4ep-3f,
+     0x1.225958p-3f, 0x1.0c1fbap-3f, 0x1.f20ebp-4f, 0x1.b3a3f2p-4f, 0x1.82b64cp-4f, 0x1.5b5af4p-4f,
+     0x1.3b0fcp-4f, 0x1.201faap-4f, 0x1.095608p-4f, 0x1.eba5fep-5f, 0x1.c9e12p-5f, 0x1.926972p-5f,
+     0x1.66ccb8p-5f, 0x1.43a38ap-5f, 0x1.26b4dp-5f, 0x1.0e7dcep-5f, 0x1.f3ddc2p-6f, 0x1.d087aep-6f,
+     0x1.62e43p-1f, 0x1.34bd2ap-1f, 0x1.0efc36p-1f, 0x1.dfbf4ep-2f, 0x1.ac1ad2p-2f, 0x1.80f23p-2f,
+     0x1.5ca218p-2f, 0x1.3de0aap-2f},
+    {0x1.212998p-27f, 0x1.d51268p-30f, -0x1.9cade4p-28f, -0x1.117464p-28f, 0x1.0fcb82p-30f,
+     0x1.fae408p-30f, -0x1.7e7b0ap-28f, -0x1.439576p-29f, -0x1.da746p-32f, 0x1.9e164ap-29f,
+     0x1.d25a4ap-29f, -0x1.5ed116p-32f, -0x1.518a62p-30f, -0x1.57a8cp-29f, 0x1.9490e4p-29f,
+     0x1.6eefaep-31f, 0x1.c622d8p-30f, 0x1.c008dp-32f, -0x1.0892fep-31f, 0x1.cd0368p-30f,
+     -0x1.90ba4ap-32f, -0x1.c39aap-30f, 0x1.7d184cp-32f, -0x1.23a22ep-31f, -0x1.05c61p-29f,
+     -0x1.70787ep-27f, -0x1.edcdaep-26f, 0x1.c5deaap-28f, -0x1.b78186p-30f, -0x1.1fb73ap-27f,
+     -0x1.aebd92p-31f, -0x1.51caa2p-29f},
+    {-0x1.83c998p-3f, -0x1.21359ap-3f, -0x1.ba854ap-4f, -0x1.5b3114p-4f, -0x1.171c46p-4f,
+     -0x1.cb03fp-5f, -0x1.8110eep-5f, -0x1.488a12p-5f, -0x1.1c3562p-5f, -0x1.b6d346p-6f,
+     -0x1.5d1564p-6f, -0x1.1be5bep-6f, -0x1.d6156ap-7f, -0x1.8b195ep-7f, -0x1.5068c2p-7f,
+     -0x1.21ae92p-7f, -0x1.f7d59cp-8f, -0x1.86b844p-8f, -0x1.378124p-8f, -0x1.fbf2dp-9f,
+     -0x1.a5dac2p-9f, -0x1.63cfc8p-9f, -0x1.3012a8p-9f, -0x1.06cdbep-9f, -0x1.988454p-1f,
+     -0x1.4cf6a6p-1f, -0x1.116b88p-1f, -0x1.c44ec6p-2f, -0x1.78bfb6p-2f, -0x1.3bf5d6p-2f,
+     -0x1.0ac0bcp-2f, -0x1.c560fcp-3f},
+    {0x1.dad1dp-4f, 0x1.4487bp-4f, 0x1.c39944p-5f, 0x1.3fbba8p-5f, 0x1.cd50fp-6f, 0x1.54004ep-6f,
+     0x1.00bbbep-6f, 0x1.8dd17ep-7f, 0x1.3c066cp-7f, 0x1.a8c12ap-8f, 0x1.2ec6bp-8f, 0x1.bff2a8p-9f,
+     0x1.542fap-9f, 0x1.07e436p-9f, 0x1.a0eedap-10f, 0x1.4ea4fap-10f, 0x1.10638ap-10f,
+     0x1.76254p-11f, 0x1.0b6dccp-11f, 0x1.8af1f6p-12f, 0x1.2b9a7cp-12f, 0x1.d0fb42p-13f,
+     0x1.6fdc2cp-13f, 0x1.27e8p-13f, 0x1.546c0cp-1f, 0x1.0b53fcp-1f, 0x1.a6f7fap-2f, 0x1.50fa3ap-2f,
+     0x1.0e457ap-2f, 0x1.b44acap-3f, 0x1.624036p-3f, 0x1.213f56p-3f},
+    {-0x1.edd4b6p-5f, -0x1.417128p-5f, -0x1.aa6ebp-6f, -0x1.1eb886p-6f, -0x1.852d48p-7f,
+     -0x1.0a0b3cp-7f, -0x1.6f1d0ep-8f, -0x1.011e8ap-8f, -0x1.70494ep-9f, -0x1.9b7936p-10f,
+     -0x1.004d2p-10f, -0x1.57084p-11f, -0x1.deef0ep-12f, -0x1.5802dp-12f, -0x1.f9d5d6p-13f,
+     -0x1.7b658ap-13f, -0x1.21af6cp-13f, -0x1.618768p-14f, -0x1.c634c8p-15f, -0x1.3054f6p-15f,
+     -0x1.a659eap-16f, -0x1.2de1d2p-16f, -0x1.ba936ap-17f, -0x1.4b99b4p-17f, -0x1.bde17ap-2f,
+     -0x1.534762p-2f, -0x1.04446p-2f, -0x1.925e68p-3f, -0x1.3955fcp-3f, -0x1.eb6f7ap-4f,
+     -0x1.842be6p-4f, -0x1.349b8ep-4f},
+    {0x1.b2cec6p-6f, 0x1.0e371cp-6f, 0x1.587ec4p-7f, 0x1.c23baep-8f, 0x1.2b6c62p-8f, 0x1.914b12p-9f,
+     0x1.0c4f7p-9f, 0x1.64e7f8p-10f, 0x1.d82f38p-11f, 0x1.b1f91ep-12f, 0x1.bc7a8cp-13f,
+     0x1.03b16ap-13f, 0x1.4a3726p-14f, 0x1.b76488p-15f, 0x1.2d3078p-15f, 0x1.a71758p-16f,
+     0x1.2f0d5cp-16f, 0x1.4b65a8p-17f, 0x1.7f205p-18f, 0x1.d276b2p-19f, 0x1.2852eap-19f,
+     0x1.865378p-20f, 0x1.0944f8p-20f, 0x1.72270ap-21f, 0x1.f2f198p-3f, 0x1.6d694cp-3f,
+     0x1.104832p-3f, 0x1.98d51cp-4f, 0x1.352b2ep-4f, 0x1.d7045ep-5f, 0x1.698526p-5f, 0x1.17655p-5f},
+    {-0x1.41209cp-7f, -0x1.92ad98p-8f, -0x1.dfb57ep-9f, -0x1.2ce3f2p-9f, -0x1.7d0416p-10f,
+     -0x1.001b8ap-10f, -0x1.63203cp-11f, -0x1.d48e4p-12f, -0x1.172054p-12f, -0x1.ff501cp-14f,
+     -0x1.a53dbep-15f, -0x1.994f76p-16f, -0x1.be3758p-17f, -0x1.15364p-17f, -0x1.5350c8p-18f,
+     -0x1.be9a14p-19f, -0x1.1d4df8p-19f, -0x1.31fb5p-20f, -0x1.413abep-21f, -0x1.619294p-22f,
+     -0x1.9cd9b2p-23f, -0x1.ef044cp-24f, -0x1.391564p-24f, -0x1.8c29fcp-25f, -0x1.099584p-3f,
+     -0x1.57dd72p-4f, -0x1.f4875p-5f, -0x1.6637eap-5f, -0x1.03c29p-5f, -0x1.be9bccp-6f,
+     -0x1.2e1184p-6f, -0x1.c97d2ap-7f},
 }};
 
 template <class T>
@@ -82,74 +140,140 @@ inline constexpr Coefficients<float, 3> log_normcdf_far<float> = {{
     -0x1.d67f1ep-1f, -0x1.ffeb6cp-1f, 0x1.34e942p+1f}};
 
 template <>
-inline constexpr double log_normcdf_shift<double> = 0x1.8p+1;
+inline constexpr double log_normcdf_left_shift<double> = 0x1.8p+1;
 
 template <>
-inline constexpr double log_normcdf_end<double> = 0x1.38p+5;
+inline constexpr double log_normcdf_left_end<double> = 0x1.38p+5;
 
-/// log(-log(normcdf(x))) + x^2 / 2. Error 2^-58.0.
+/// log(normcdf(-x)) + x^2 / 2. Error 2^-58.5.
 template <>
-inline constexpr Table<double, 14, 16> log_normcdf_table<double> = {{
-    {-0x1.1265167a20bp+2, -0x1.21f51d351e6p+2, -0x1.774f29bdd7p-2, -0x1.be8465b7c5p-1,
-     -0x1.4181df4196p+0, -0x1.c58e20ab8bcp+0, -0x1.0db3d7f944ep+1, -0x1.2e17495ec08p+1,
-     -0x1.4851dcd8728p+1, -0x1.7130fcf57fcp+1, -0x1.906730ad62ep+1, -0x1.a99770be73ep+1,
+inline constexpr Table<double, 12, 16> log_normcdf_left_table<double> = {{
+    {-0x1.1265167a20bp+2, -0x1.21f51d351e6p+2, -0x1.62e42fefa38p-1, -0x1.0d088d9f06cp+0,
+     -0x1.574d31cc8bp+0, -0x1.c87ec4bbe78p+0, -0x1.0dc9f90b278p+1, -0x1.2e17ce35f02p+1,
+     -0x1.4851de0c3cap+1, -0x1.7130fcf5802p+1, -0x1.906730ad62ep+1, -0x1.a99770be73ep+1,
      -0x1.beaf24dddecp+1, -0x1.e0b6eeabb16p+1, -0x1.fb9c938c93cp+1, -0x1.08ec0f90cfdp+2},
-    {0x1.b9c283c2a748fp-44, 0x1.c602c615c941fp-45, 0x1.1857c1fc8982ap-44, -0x1.d01385370776ap-44,
-     0x1.486c9290ef0eap-44, -0x1.ef6ebaf75bf12p-48, -0x1.c99cf16ef7409p-45, -0x1.37b72067abeb6p-44,
-     0x1.1d4fa9904749p-46, -0x1.5bea1fe5232e1p-44, -0x1.86cfe7250af49p-44, 0x1.4a6cbbc236dc6p-47,
-     0x1.d25513604c4efp-44, -0x1.ec26618af4474p-49, -0x1.41be7ab239666p-44, -0x1.d542221c47b42p-44},
-    {-0x1.19d09fe09f3f5p-5, -0x1.ba2a8f53d942p-6, -0x1.26aec21bce759p+0, -0x1.c294780a28433p-1,
-     -0x1.54604551a8331p-1, -0x1.9a59e2e2e6082p-2, -0x1.242a28c6a8b5fp-2, -0x1.ce2e33c91094p-3,
-     -0x1.7df62e80b0ddep-3, -0x1.19b183b449241p-3, -0x1.bc82b92d90292p-4, -0x1.6e72e20c3284cp-4,
-     -0x1.377435b076cecp-4, -0x1.de9a9225083ap-5, -0x1.8458882658897p-5, -0x1.46a3c458f7c45p-5},
-    {0x1.3580c8bf6c13ap-11, 0x1.7d4d9d32bdbefp-12, 0x1.2fd31d00f7085p-2, 0x1.f3e3a9bf4d25fp-3,
-     0x1.7cf8fb815a602p-3, 0x1.5d5994bd2c5b8p-4, 0x1.3c4dd16462136p-5, 0x1.80896439ea776p-6,
-     0x1.0be1301d39c95p-6, 0x1.2b340268c07ebp-7, 0x1.795110a4224bp-8, 0x1.023bf2da24e9fp-8,
-     0x1.76a8d16c042d3p-9, 0x1.bc61ed1c090dfp-10, 0x1.253f1002bc05cp-10, 0x1.9f74e92383ae7p-11},
-    {-0x1.c427155919cf2p-17, -0x1.b5c9ea0f35d4bp-18, -0x1.07ff94be87eb5p-5, -0x1.3382086f337cbp-5,
-     -0x1.3f772836293cfp-5, -0x1.9897ee762569fp-6, -0x1.0d331db985a6p-7, -0x1.9c01c85ed0124p-9,
-     -0x1.d9c3abaf454dcp-10, -0x1.99b0dc9ec1721p-11, -0x1.a1d03ad85c05fp-12, -0x1.ddf49586400dfp-13,
-     -0x1.292311e8eb7e8p-13, -0x1.113e59f929549p-14, -0x1.25f16de71f93bp-15,
-     -0x1.5f2d2cface14fp-16},
-    {0x1.72b09464d96dcp-22, 0x1.1a53c3931b218p-23, -0x1.99e88660dd6c9p-9, -0x1.fd5a22a6ffc16p-10,
-     0x1.6c9b349ee39a5p-11, 0x1.59137a9543c52p-8, 0x1.441d8dc917df2p-9, 0x1.1bb4e79d264afp-11,
-     0x1.c3ba2515bc617p-13, 0x1.315bd0f1d008p-14, 0x1.fd72a0b056da4p-16, 0x1.ea343deb847bep-17,
-     0x1.063567ab58ac7p-17, 0x1.77883b3dba1bap-19, 0x1.4a03a079aef8ep-20, 0x1.4ce6d1a7f042fp-21},
-    {-0x1.43681125cc6f1p-27, -0x1.83db5d1facb6ep-29, 0x1.a727e900c0346p-13, 0x1.962a38570b764p-11,
-     0x1.4d287f43461dp-10, 0x1.1d053c61761bp-14, -0x1.69fd1d62ce02ap-11, -0x1.2c0242df7c286p-13,
-     -0x1.d76b30506f983p-16, -0x1.d5f02f4b311efp-18, -0x1.444ecc35bb994p-19, -0x1.082cb253986b7p-20,
-     -0x1.e83d72574133dp-22, -0x1.117261ba7367ep-23, -0x1.897a6706e418fp-25,
-     -0x1.4f90696e99f82p-26},
-    {0x1.25395958cd4e4p-32, 0x1.151d975f9f76ap-34, 0x1.441be6824db76p-13, 0x1.b83e21818b5c7p-13,
-     0x1.4aa7c061edbb3p-14, -0x1.71b30d9d28badp-12, 0x1.757b826c82406p-14, 0x1.91d5723b24406p-15,
-     0x1.4bbb89297cf46p-18, 0x1.6c668ef61006ep-21, 0x1.a4f6a36698365p-23, 0x1.2430975cbaca9p-24,
-     0x1.d452dab992a6fp-26, 0x1.9c154dd5840fbp-28, 0x1.e68c932f1d5d2p-30, 0x1.5f3d6e6ffaa91p-31},
-    {-0x1.10d0713b4f45ep-37, -0x1.96b627bd42113p-40, 0x1.187428f78430dp-15, -0x1.c23b4a32a7f6bp-19,
-     -0x1.3454f4a718285p-14, 0x1.b5db1c37b0b7dp-16, 0x1.e46e55e623bb2p-16, -0x1.c83aa2ff5b9ccp-17,
-     -0x1.7bd3cc7277349p-20, -0x1.18fc27a400c44p-24, -0x1.12e9f97fc22e3p-26, -0x1.4768317dc2a16p-28,
-     -0x1.c8f61404bc3p-30, -0x1.3d42b3f29616bp-32, -0x1.340cdefec6e9bp-34, -0x1.78f769a11d67bp-36},
-    {0x1.0280e6e06783dp-42, 0x1.303b221a63c7ep-45, -0x1.a50f50afd854ep-14, -0x1.d6aa996ad45a1p-17,
-     -0x1.117e83af2202fp-16, 0x1.f1bdb4b6cc7f6p-16, -0x1.1047e8fd180fdp-16, 0x1.18e35fcffa555p-19,
-     0x1.0b427fe543ca5p-21, 0x1.ad267a6b280ecp-28, 0x1.66471f492c51p-30, 0x1.70beb0b7b482cp-32,
-     0x1.c2111bac23dc1p-34, 0x1.ef5ccbd0f7262p-37, 0x1.8c701434f8e9cp-39, 0x1.9bb603a8f65cep-41},
-    {-0x1.f096d3cae31c7p-48, -0x1.cd9533c7641bbp-51, 0x1.055cabf7e571bp-10, -0x1.8639b3e970e05p-19,
-     0x1.bdf823ec02614p-19, -0x1.0373ebec731dep-18, 0x1.8b0dc3eb3c24bp-20, 0x1.5ed11be9432fdp-22,
-     -0x1.4cdaa3e62c3c9p-23, -0x1.4e5093dd3b6f5p-31, -0x1.cefa03da27172p-34, -0x1.9f6053d7d145ep-36,
-     -0x1.bd3003d5b910ep-38, -0x1.863da3d235145p-41, -0x1.01ee53cf52723p-43,
-     -0x1.c84663ccfc53ap-46},
-    {-0x1.cea803bfa89c3p-58, -0x1.1defebbbd5469p-61, 0x1.49804bfc43baap-5, 0x1.580623e70be68p-22,
-     0x1.61524be80edabp-25, 0x1.f5d273e9230f9p-22, -0x1.b0e8abe5900bfp-22, 0x1.4b0c6be0eb664p-24,
-     -0x1.d0cb1be14d669p-29, -0x1.ffdb73d94e137p-37, -0x1.751ce3d2bdf4cp-41, -0x1.bfbce3d02a33ep-44,
-     -0x1.b06313cd54c9dp-46, -0x1.e55203c986203p-50, -0x1.d131f3c626fc5p-53,
-     -0x1.059493c33d2fap-56},
-    {0x1.860133bbbd4bcp-69, -0x1.d01853b92af4cp-70, 0x1.bfe27bfe9da3ap-2, -0x1.88bcebe8280a3p-23,
-     -0x1.02469be80c7c5p-24, -0x1.ceb22be5d2bb5p-25, 0x1.6f72abe3cc982p-25, -0x1.84a9e3e1e819p-28,
-     0x1.7ee2bbde7755ep-31, -0x1.d744a3d62caf5p-40, 0x1.5869f3cc2c46dp-50, -0x1.87631bcaa6135p-47,
-     -0x1.53b2c3c938d9dp-55, -0x1.166b63c1073e9p-57, 0x1.2e4433bd2b234p-60, -0x1.a26f93bb327abp-59},
-    {-0x1.b15fa3b5e33acp-70, 0x1.215ac3b340de8p-72, 0x1.c9ae5bfdcac83p-1, 0x1.86ae33ea0a253p-21,
-     0x1.263d5be8444e9p-22, 0x1.7e73a3e255846p-28, -0x1.7c5aa3e11e9afp-29, -0x1.49411bddada61p-33,
-     0x1.68a46bd65e4aap-36, -0x1.6604d3d234acp-43, -0x1.7d70bbc90cb31p-50, 0x1.8c68c3c8dd5b1p-49,
-     -0x1.29b903c54d477p-55, 0x1.f414ebb78836cp-63, -0x1.ad9abbb5d4083p-64, 0x1.b7ebfbb67a24bp-63},
+    {0x1.b9c4443828711p-44, 0x1.c6026503b3b64p-45, -0x1.ef35793c7673p-45, 0x1.bb41906cc1a58p-48,
+     0x1.fa80123be697bp-47, 0x1.b6b7e89a0e7c1p-44, -0x1.36d8daa2f533bp-49, 0x1.235786d81197cp-44,
+     -0x1.e9ea4a142bd7bp-44, -0x1.3b99817f6ceddp-45, -0x1.86cfde8780affp-44, 0x1.4a6ca67d6e54p-47,
+     0x1.d258183cca0ddp-44, -0x1.ebfca9c66705bp-49, -0x1.41be59f6208f5p-44, -0x1.d54220d4ec289p-44},
+    {-0x1.19d09fe09f3f5p-5, -0x1.ba2a8f53d942p-6, -0x1.9884533d43651p-1, -0x1.483b5873d8cc7p-1,
+     -0x1.0cde87ea2cb83p-1, -0x1.7e2c366f5550cp-2, -0x1.21e49d21df0aap-2, -0x1.ce0b1e5a9c1bdp-3,
+     -0x1.7df5cabb09baep-3, -0x1.19b183b420f72p-3, -0x1.bc82b92d90291p-4, -0x1.6e72e20c3284cp-4,
+     -0x1.377435b076cedp-4, -0x1.de9a922508397p-5, -0x1.8458882658897p-5, -0x1.46a3c458f7c45p-5},
+    {0x1.3580c8bf6c0b8p-11, 0x1.7d4d9d32bdc07p-12, 0x1.7419f246c70a2p-3, 0x1.12ec872167b1ep-3,
+     0x1.97c08452ad3cfp-4, 0x1.d416526e51023p-5, 0x1.2102ab7acd22ep-5, 0x1.7e580950e8d7fp-6,
+     0x1.0bd964ac0aa6cp-6, 0x1.2b34025ff6b23p-7, 0x1.795110a4224a6p-8, 0x1.023bf2da24e9fp-8,
+     0x1.76a8d16c041e6p-9, 0x1.bc61ed1c09077p-10, 0x1.253f1002bc056p-10, 0x1.9f74e92383ae6p-11},
+    {-0x1.c427155919562p-17, -0x1.b5c9ea0f3581dp-18, -0x1.29a947f9ebd75p-5, -0x1.bc0461de3797fp-6,
+     -0x1.3f4cd4819c96fp-6, -0x1.44298241908a3p-7, -0x1.57be61193d587p-8, -0x1.8613e31e17a76p-9,
+     -0x1.d8fc2056df191p-10, -0x1.99b0db5d600eap-11, -0x1.a1d03ad85d867p-12, -0x1.ddf4958640b03p-13,
+     -0x1.292311e8e9e01p-13, -0x1.113e59f93140dp-14, -0x1.25f16de71fddep-15,
+     -0x1.5f2d2cfacf143p-16},
+    {0x1.72b0946549245p-22, 0x1.1a53c3930661dp-23, 0x1.396685bfdc264p-8, 0x1.194a84356f242p-8,
+     0x1.b066a676f3afap-9, 0x1.ae97e26654742p-10, 0x1.9d8b4ae64a1ddp-11, 0x1.9f5941e9eb17bp-12,
+     0x1.bc94fc8bed521p-13, 0x1.315bc019bc8a9p-14, 0x1.fd72a0b05bf86p-16, 0x1.ea343deb84784p-17,
+     0x1.063567abb7c77p-17, 0x1.77883b3de62a6p-19, 0x1.4a03a079b45ffp-20, 0x1.4ce6d1a7f1541p-21},
+    {-0x1.4368112982181p-27, -0x1.83db5d24b2287p-29, 0x1.36358cee5d1e5p-15, -0x1.718f5ff0a709bp-12,
+     -0x1.aa3cf4bbad58dp-12, -0x1.fc8aabdfafd28p-13, -0x1.da9bfd0ed8a02p-14, -0x1.b519ba85452e8p-15,
+     -0x1.a5bd843228c7bp-16, -0x1.d5eece01e8e2fp-18, -0x1.444ecc3010df5p-19, -0x1.082cb24eedd58p-20,
+     -0x1.e83d72666fa09p-22, -0x1.1172619a4fb9ep-23, -0x1.897a6704959adp-25,
+     -0x1.4f90695e68cf1p-26},
+    {0x1.2539584d965b9p-32, 0x1.151d97b044738p-34, -0x1.bc9f20a83a267p-13, -0x1.f787f7d23b6bbp-15,
+     0x1.8e2b03b88a8a2p-17, 0x1.dfc83fda23d7p-16, 0x1.f13eb23f4caa8p-17, 0x1.b8fa9486da40bp-18,
+     0x1.893f057e74613p-19, 0x1.6c5acdc499691p-21, 0x1.a4f6a354be2e6p-23, 0x1.2430975d07381p-24,
+     0x1.d452d91efad26p-26, 0x1.9c154d62a1ab7p-28, 0x1.e68c93119d52fp-30, 0x1.5f3d6e695b468p-31},
+    {-0x1.10d0674e80a6cp-37, -0x1.96b60c52ffae4p-40, 0x1.b470a82aed1dap-15, 0x1.0a69937bde31cp-15,
+     0x1.74299da95dcb8p-17, -0x1.d9aa762846c17p-20, -0x1.bc90f3cf61cf6p-20, -0x1.9e7815ad6bf2dp-21,
+     -0x1.61aff67389b9p-22, -0x1.18a8b4f7e1741p-24, -0x1.12ea020086189p-26, -0x1.476849b6894e9p-28,
+     -0x1.c8f5f2f45cce5p-30, -0x1.3d42ec961bb22p-32, -0x1.340ce0cef9bc2p-34,
+     -0x1.78f7c3acf7c6dp-36},
+    {0x1.0281f0076323fp-42, 0x1.303b1e53409fp-45, -0x1.9a7dc105c8963p-21, -0x1.a5ad2b5d5b186p-18,
+     -0x1.f6bced2eba33p-19, -0x1.400e9842b8906p-22, 0x1.168f3fbf488dcp-23, 0x1.5b5c3f9e5cf0ap-24,
+     0x1.2cd508c9d8756p-25, 0x1.a9367abcceaccp-28, 0x1.6647348f17fe9p-30, 0x1.70beadb359018p-32,
+     0x1.c21246b41dd84p-34, 0x1.ef5d5cd039226p-37, 0x1.8c703a5f71857p-39, 0x1.9bb616f74be91p-41},
+    {-0x1.f0aaecf2b88b6p-48, -0x1.cdd36cf1d8877p-51, -0x1.b201c4fb9940cp-18, 0x1.c9209cfa4c3d3p-23,
+     0x1.603a6af983d3bp-21, 0x1.2b760af9840d6p-23, 0x1.aa6392f8b4526p-30, -0x1.d3d168f7cb4f2p-28,
+     -0x1.d5d740f7cf344p-29, -0x1.39ce7cf72fa99p-31, -0x1.ceee40f689c1bp-34, -0x1.9f247cf5f4543p-36,
+     -0x1.bd4fdcf56e472p-38, -0x1.860c00f48d393p-41, -0x1.01f0c8f3d4963p-43,
+     -0x1.c75b94f33f0d9p-46},
+    {-0x1.c8dfe4f01083ep-58, -0x1.0668acef4b352p-61, -0x1.f867b4fb94277p-17, -0x1.bad6f0f937ba4p-24,
+     -0x1.5f3b50f8e875bp-26, 0x1.4ae34ef7e25a2p-28, 0x1.f20d0af79a555p-31, 0x1.f83586f6d2729p-35,
+     -0x1.369134f56cd9ep-36, -0x1.333cc8f55fe85p-38, -0x1.77f6b4f4b2971p-41, -0x1.061eacf408598p-43,
+     -0x1.a6a8a8f34ada6p-46, -0x1.fb3dc8f26571ap-50, -0x1.c83e8cf18be01p-53,
+     -0x1.1fe1b4f0d2452p-55},
+}};
+
+template <>
+inline constexpr double log_normcdf_right_shift<double> = 0x1.8p+1;
+
+template <>
+inline constexpr double log_normcdf_right_end<double> = 0x1.38p+5;
+
+/// -log(normcdf(x)) e^(x^2 / 2). Error 2^-53.7.
+template <>
+inline constexpr Table<double, 14, 16> log_normcdf_right_table<double> = {{
+    {0x1.c23e3feb5870bp-7, 0x1.610decaafa05ep-7, 0x1.62e42fefa39efp-1, 0x1.ac1ad1e41a2a7p-2,
+     0x1.23a898913736bp-2, 0x1.5c3fdc2049d71p-3, 0x1.f20eafe5b2edap-4, 0x1.82b64ce1e1c2ep-4,
+     0x1.3b0fbfaa60ecdp-4, 0x1.c9e120e489d59p-5, 0x1.66ccb7b9c0c57p-5, 0x1.26b4cfcccca6cp-5,
+     0x1.f3ddc25e8b10bp-6, 0x1.7f2b6f1201f41p-6, 0x1.368cc8451e6e5p-6, 0x1.0508d3eb77359p-6},
+    {0x1.d99d83975b79cp-61, -0x1.eda2e62735201p-62, 0x1.abc9e3b39803fp-56, 0x1.7c74d9f22769cp-57,
+     0x1.08adf3419f74p-55, -0x1.76f4389ce72dcp-56, 0x1.bd18ece0525a5p-58, -0x1.a41317adc53c8p-59,
+     0x1.80b65ea970316p-59, 0x1.9e4eaf558aa02p-60, -0x1.6d0de1fada8e1p-59, 0x1.983843dc34a74p-60,
+     0x1.7fee219a8d9adp-61, 0x1.2fa6c41feee82p-61, -0x1.dc9e5a5475415p-60, 0x1.3c490d8deb60cp-61},
+    {-0x1.efa53fecfb8abp-12, -0x1.30e65e4939092p-12, -0x1.9884533d43651p-1, -0x1.78bfb698ee50bp-2,
+     -0x1.83c998d38ce1dp-3, -0x1.171c46b2238e5p-4, -0x1.1c35632fd36cfp-5, -0x1.5d1564ddc0c15p-6,
+     -0x1.d6156a9df5f58p-7, -0x1.f7d59d5342408p-8, -0x1.37812312a1bc5p-8, -0x1.a5dac1d4ffde3p-9,
+     -0x1.3012a83933bbbp-9, -0x1.662d3a2151b53p-10, -0x1.d718c516e8933p-11, -0x1.4d103ab242a7fp-11},
+    {0x1.107dfc947b098p-16, 0x1.071f4ca026ab8p-17, 0x1.546b9b66201efp-1, 0x1.0e457f7678257p-2,
+     0x1.dad1bff42aa4fp-4, 0x1.cd511a8703faap-6, 0x1.3c063b4fca539p-7, 0x1.2ec726b19ae2p-8,
+     0x1.542fc3e3f6b04p-9, 0x1.106373c301588p-10, 0x1.0b6e08995a327p-11, 0x1.2b9aa2972f7f5p-12,
+     0x1.6fdc4065bfeb4p-13, 0x1.4db0a74d91caap-14, 0x1.6486ee15cdb0ep-15, 0x1.a84c206644c73p-16},
+    {-0x1.2b44153db0258p-21, -0x1.c5cf2acb868ddp-23, -0x1.bdb97c3c8967ep-2, -0x1.39519c48778c7p-3,
+     -0x1.edcb8e4149a7cp-5, -0x1.8529d4c4c3e75p-7, -0x1.7035b3b81eb3ep-9, -0x1.004b97853f9a8p-10,
+     -0x1.deec40396d02ap-12, -0x1.21a61dd5960c9p-13, -0x1.c6399104b5d49p-15, -0x1.a65b0b85185d6p-16,
+     -0x1.ba914cd7ef245p-17, -0x1.35d81fa244e55p-18, -0x1.0d3988c388fefp-19,
+     -0x1.0dd6419347bc4p-20},
+    {0x1.48495493592cep-26, 0x1.870fc4f8c287p-28, 0x1.ed99eaaf08419p-3, 0x1.34e7b5c1a530ap-4,
+     0x1.b2c5777023b4dp-6, 0x1.2adf68483de4bp-8, 0x1.d864405cbc566p-11, 0x1.b9dc5623d5724p-13,
+     0x1.495db8af1ae62p-14, 0x1.2f21a285631b8p-16, 0x1.7db4e0d67ad06p-18, 0x1.27815575e3646p-19,
+     0x1.08c63ec9c00afp-20, 0x1.1ec16c4a173bfp-22, 0x1.95b54a94f4798p-24, 0x1.56acf81201627p-25},
+    {-0x1.67b3acee667c5p-31, -0x1.50bf3cc0d2e63p-33, -0x1.e2c7e0c025f75p-4, -0x1.10763e265abf3p-5,
+     -0x1.570e10107aae3p-7, -0x1.80b075a67fce6p-10, -0x1.3540f421666cdp-12, -0x1.a488a5c7e9b36p-15,
+     -0x1.c06bb620aaf33p-17, -0x1.386f8474a030cp-19, -0x1.3d8100f8e79b5p-21, -0x1.9a8566b064a29p-23,
+     -0x1.3b1d7b34e1effp-24, -0x1.0885b71bdbbd9p-26, -0x1.310653e9dad62p-28,
+     -0x1.b27fd0fd8b753p-30},
+    {0x1.89aa92816bba9p-36, 0x1.21c47f856151fp-38, 0x1.aa65dfd0e89ap-5, 0x1.b6e57eee3222ap-7,
+     0x1.f97811e85468bp-9, 0x1.aebc043085884p-12, 0x1.5faf7625c97aap-14, 0x1.cf0b2849abe17p-17,
+     0x1.3abbe0fbc5e3ap-19, 0x1.3d58e0cee813fp-22, 0x1.057d529e7ef11p-24, 0x1.1b2292380eb6ap-26,
+     0x1.750c724d3a865p-28, 0x1.e6733efcbef55p-31, 0x1.c9a97b4e9f179p-33, 0x1.13099a89cf1d7p-34},
+    {-0x1.ae56f1a982df2p-41, -0x1.f2537807bb3ecp-44, -0x1.59af48f5b588fp-6, -0x1.459adff44e37dp-8,
+     -0x1.59ac1bf7d2df4p-10, -0x1.ec38a83ca8fe6p-14, -0x1.290ff2a2e8482p-16, -0x1.0c4a025fc44cbp-18,
+     -0x1.f1da0f81b7a62p-22, -0x1.3ddc49c0384e2p-25, -0x1.aa929218f80a1p-28, -0x1.83d9000899c65p-30,
+     -0x1.b7569f798cc0fp-32, -0x1.bddac16bd3fcbp-35, -0x1.5699ff70aba5ep-37,
+     -0x1.5ba8f6066be3fp-39},
+    {0x1.d5e31d5270186p-46, 0x1.ac31be338b711p-49, 0x1.06aa113563cf4p-7, 0x1.c3466c9a2f5e8p-10,
+     0x1.b60e3a4767a9ep-12, 0x1.2d3468b01b7p-15, 0x1.4b7ff8cf4460dp-19, 0x1.1046f0586e16dp-20,
+     0x1.df56e21e400efp-24, 0x1.3a464f4d5189fp-28, 0x1.58ae015e07d35p-31, 0x1.07d670a7c7c5fp-33,
+     0x1.016130b20eb6p-35, 0x1.975a117eca002p-39, 0x1.ffd70dcfe0594p-42, 0x1.b6c8c1d5bb50fp-44},
+    {-0x1.003e20f205cc1p-50, -0x1.6fc2ccf10e795p-54, -0x1.cb65c0fde391p-9, -0x1.272688fc9b596p-11,
+     -0x1.0875b8fc0cc22p-13, -0x1.41d37cfb0137fp-17, -0x1.add6a4fa37565p-22, -0x1.7f2594f900ceap-23,
+     -0x1.0665b0f904964p-25, -0x1.33a524f74b652p-31, -0x1.13f7fcf66d7e3p-34, -0x1.648820f5b7abap-37,
+     -0x1.2c09e0f516fe5p-39, -0x1.7301ecf41436bp-43, -0x1.7d86d8f346f27p-46,
+     -0x1.1486dcf296fbap-48},
+    {-0x1.2f8ea4ef90e2fp-60, -0x1.0524e8eebdb06p-64, -0x1.cb77b0feef1fdp-6, -0x1.af9bacfbbaadap-15,
+     -0x1.4fc6ecfb17b1ep-17, -0x1.baca8cfa0ca9ap-22, -0x1.9a33d4f9491c9p-24, 0x1.ae69e2f866ccep-28,
+     -0x1.c99850f7ac813p-30, -0x1.345298f5dad9p-37, -0x1.584628f4c3329p-41, -0x1.44a078f3eba2cp-44,
+     -0x1.9204f4f335ea8p-47, -0x1.30c0d0f204bb2p-51, -0x1.a55ed8f10e204p-55,
+     -0x1.a33934f042225p-58},
+    {-0x1.538ec8ed5bb26p-70, 0x1.bf6de2ed7821dp-74, -0x1.31a764ff86393p-2, -0x1.767e1efa17251p-19,
+     -0x1.6a8bb4fa15225p-21, -0x1.5346a0f8b4a0fp-25, 0x1.30e642f865795p-29, -0x1.27cc78f7c1a79p-32,
+     0x1.779ca2f6cda77p-36, -0x1.104608f4c4687p-42, -0x1.b501a0f30f07ep-48, 0x1.5e9cf2f20113ep-52,
+     -0x1.174334f0902bbp-54, -0x1.fb358ceff3382p-60, -0x1.c707b0eeccaacp-64,
+     -0x1.d1f9acee81d2bp-65},
+    {-0x1.93af58eba7fccp-77, -0x1.dea67aec02798p-76, -0x1.3564ccff4d35p-1, -0x1.59b8e4fb54b8p-18,
+     -0x1.59500af8be3f6p-26, 0x1.2534e8f7fe621p-33, -0x1.4e3e80f7a0348p-34, -0x1.087986f66cb8dp-35,
+     0x1.3415a2f583b53p-38, -0x1.6e1198f3d220fp-46, 0x1.cbb5acf1631d6p-56, -0x1.ebd03cf1d4f6dp-53,
+     0x1.cb56baf04878p-60, -0x1.91c058ed56cbap-69, -0x1.6c37b8ed18c33p-72, 0x1.93020eed710a1p-69},
 }};
 
 /// log(x normcdf(-x)) + x^2 / 2 in powers of 1 / x^2. Error 2^-61.7.

@@ -1,7 +1,7 @@
 // The standard normal distribution function, erfc(-x / sqrt 2) / 2, without a branch.
 //
 // Rounding x / sqrt 2 would cost x^2 ULP, so the function has a table of its own. For x <= 0 it is
-// e^(L(-x) - x^2 / 2), as in gaussian_tail.hpp, with L a polynomial of degree 4 (float) or 12
+// e^(-x^2 / 2) F(-x), as in gaussian_tail.hpp, with F a polynomial of degree 5 (float) or 14
 // (double) on intervals that widen with |x|. For x > 0 it is 1 - normcdf(-x).
 //
 // Bound: 1 ULP (float), 2 ULP (double).
@@ -16,7 +16,7 @@ template <RealPacket P>
 LOCKSTEP_INLINE P normcdf(const P& x) {
   using T = ValueOf<P>;
   const P size = at_most(abs(x), normcdf_end<T>);
-  const P tail = gaussian_tail<normcdf_table<T>>(size, size * 0.5, normcdf_shift<T>);
+  const P tail = gaussian_tail<normcdf_table<T>>(size, size * -0.5, normcdf_shift<T>);
   return where(x > 0, 1 - tail, tail);
 }
 
