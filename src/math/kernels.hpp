@@ -13,17 +13,37 @@ namespace lockstep::detail {
 template <class Function>
 struct BodyOf;
 
+/// Registers in flight hide each other's latency. AVX-512 has room for four of an elementary
+/// function; special functions lose as much as they gain, as more lanes take more side paths.
+template <class Function, class Isa>
+inline constexpr int registers_in_flight = std::same_as<Isa, Scalar> ? 1 : 2;
+#if LOCKSTEP_X86 && defined(LOCKSTEP_ELEMENTARY_BODY)
+template <class Function>
+inline constexpr int registers_in_flight<Function, Avx512> = 4;
+#endif
+
 template <class Function>
 struct ArrayKernel {
   template <class Isa, class T, class... Arguments>
   static LOCKSTEP_INLINE void run(std::int64_t count, T* results, const Arguments*... inputs) {
-    // Two registers at a time, so that one hides the other's latency.
-    constexpr int lanes = std::same_as<Isa, Scalar> ? 1 : 2 * Isa::template lanes<sizeof(T)>;
-    for (std::int64_t done = 0; done < count; done += lanes) {
-      const auto values =
-          BodyOf<Function>::apply(load_up_to<lanes, Isa>(inputs + done, count - done)...);
-      store_up_to(results + done, canonical(values), count - done);
+    constexpr int most = registers_in_flight<Function, Isa> * Isa::template lanes<sizeof(T)>;
+    // What is left, which is all of a call for one packet, goes in the smallest packets there are.
+    constexpr int fewest = Isa::template lanes<sizeof(float)>;
+    std::int64_t done = 0;
+    if constexpr (most > fewest) {
+      for (; count - done >= most; done += most) {
+        step<most, Isa>(most, results + done, (inputs + done)...);
+      }
     }
+    for (; done < count; done += fewest) {
+      step<fewest, Isa>(count - done, results + done, (inputs + done)...);
+    }
+  }
+
+  template <int N, class Isa, class T, class... Arguments>
+  static LOCKSTEP_INLINE void step(std::int64_t count, T* results, const Arguments*... inputs) {
+    const auto values = BodyOf<Function>::apply(load_up_to<N, Isa>(inputs, count)...);
+    store_up_to(results, canonical(values), count);
   }
 };
 

@@ -1,7 +1,6 @@
 // Oracles and hard points of the exponential functions.
 #include <cmath>
 #include <numbers>
-#include <random>
 
 #include "accuracy/oracle.hpp"
 
@@ -10,7 +9,6 @@ namespace {
 
 constexpr double ln2 = std::numbers::ln2;
 constexpr double ln10 = std::numbers::ln10;
-constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 /// Past this argument every exponential here has overflowed or reached its limit.
 constexpr double far = 1200;
 

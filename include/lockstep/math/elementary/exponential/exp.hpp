@@ -4,6 +4,14 @@
 // Approximation: one polynomial of degree 6 (float) or 11 (double) and no table. Only the rounding
 // of r and the last two steps of Horner's rule matter: they add up to less than 0.95 ULP.
 // 10^x is e^(x ln 10) with the product in two parts, which leaves exact powers of ten exact.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.90 at exp(-0x1.765026p+2)
+//   double 0.87 at exp(0x1.8429946e1b5f8p+3)
+//   float  0.88 at exp2(-0x1.f9fc6ap+6)
+//   double 0.80 at exp2(0x1.d80000000019ep+4)
+//   float  0.76 at exp10(-0x1.2fc63cp+5)
+//   double 0.75 at exp10(-0x1.33b9e6f3a8cdap+8)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"

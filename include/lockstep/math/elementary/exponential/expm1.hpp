@@ -3,6 +3,10 @@
 // Reduction: x = k ln 2 + r, so that e^x - 1 = (2^k - 1) + 2^k (e^r - 1).
 // Approximation: a polynomial of degree 7 (float) or 12 (double) for e^r - 1. The two terms cancel
 // in part for k = 1 and k = -1, so r + r^2 / 2 and the sum of the terms keep their rounding errors.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.57 at expm1(0x1.793d14p-2)
+//   double 0.59 at expm1(0x1.2e39ccfe91234p+5)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp.hpp"

@@ -5,6 +5,14 @@
 //
 // The low part of a square root is its residual over twice the root, for which a rough reciprocal
 // will do. Tiny arguments are returned as they are, and huge ones give log x + ln 2.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.72 at asinh(0x1.06a222p-1)
+//   double 0.69 at asinh(0x1.059ec861dc8f8p-1)
+//   float  0.61 at acosh(0x1.0012dap+0)
+//   double 0.60 at acosh(0x1.00124d42a64d9p+0)
+//   float  0.60 at atanh(0x1.fd9cfp-8)
+//   double 0.57 at atanh(0x1.ffd6728e0608p-7)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log1p.hpp"
@@ -21,7 +29,7 @@ LOCKSTEP_INLINE P log_with_root(const P& x, const Wide<P>& sum, const P& root, c
   using T = ValueOf<P>;
   // Negating the logarithm that the bits resemble gives 1 / (2 root): exact at 1, 1/8 off at worst.
   const P half_reciprocal = from_bits<P>(to_bits(P(1)) + to_bits(P(0.5)) - to_bits(root));
-  const P ordinary = log_of_sum(Wide<P>{sum.high, fma(residual, half_reciprocal, sum.low)});
+  P ordinary = log_of_sum(Wide<P>{sum.high, fma(residual, half_reciprocal, sum.low)});
   const auto extreme = !(sum.high < 0x1p60);
   if (rarely(extreme)) {
     const Wide<P> doubled =

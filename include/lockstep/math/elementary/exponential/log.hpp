@@ -3,6 +3,14 @@
 // Float log x needs no table: x = 2^k (1 + r) with |r| <= 1/3, and a polynomial of degree 10.
 // The others take the unrounded sum of log_wide.hpp. A change of base multiplies it by a constant
 // in two parts, so that the one rounding comes last and exact logarithms stay exact.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.94 at log(0x1.4574e2p-1)
+//   double 0.55 at log(0x1.080000000160fp+0)
+//   float  0.59 at log2(0x1.02c25p+0)
+//   double 0.53 at log2(0x1.08bbf15c3d43fp+0)
+//   float  0.58 at log10(0x1.048718p+0)
+//   double 0.53 at log10(0x1.080001eeecd65p+0)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"

@@ -2,6 +2,10 @@
 //
 // 1 + x is formed exactly, in two parts. The high part is reduced as in log_wide.hpp, and the low
 // part, scaled alike, joins the offset r: around 0 that gives back r = x, with no division.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.60 at log1p(0x1.003ca4p-6)
+//   double 0.55 at log1p(0x1.000000f18317bp-5)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log.hpp"
@@ -25,7 +29,7 @@ LOCKSTEP_INLINE P log_of_sum(const Wide<P>& x) {
 template <RealPacket P>
 LOCKSTEP_INLINE P log1p(const P& x) {
   const Wide<P> sum = two_sum(P(1), x);
-  const P ordinary = where(x == 0, x, log_of_sum(sum));
+  P ordinary = where(x == 0, x, log_of_sum(sum));
   const auto extreme = !((x > -1) & (x < 0x1p100));
   if (rarely(extreme)) {
     return where(extreme, log(sum.high), ordinary);

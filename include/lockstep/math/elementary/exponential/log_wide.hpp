@@ -83,7 +83,7 @@ LOCKSTEP_INLINE Wide<P> log_unrounded(const LogReduction<P>& x) {
   return {sum.high, fma(x.offset * x.offset, curve, sum.low + x.base.low)};
 }
 
-/// The logarithm with a relative error below 2^-34 (float) or 2^-68 (double), normalized.
+/// The logarithm with a relative error below 2^-34 (float) or 2^-67 (double), normalized.
 template <RealPacket P>
 LOCKSTEP_INLINE Wide<P> log_wide(const LogReduction<P>& x) {
   using T = ValueOf<P>;

@@ -3,6 +3,10 @@
 // The exponential magnifies the relative error of log x by up to 104 (float) or 745 (double), so
 // the logarithm and the product are in two parts. Less than 1/4 ULP is lost before the one
 // rounding, which makes every representable power exact. Special values follow C Annex F.
+//
+// Bound: 1 ULP. The largest errors, among samples:
+//   float  0.76 at pow(0x1.2f5dd2p+3, -0x1.38fedp+5)
+//   double 0.75 at pow(0x1.02face4be7a87p+0, -0x1.de4c9293c3fcfp+15)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"

@@ -2,6 +2,10 @@
 //
 // The exponential, the sum and the quotient are all in two parts, so that only the last step
 // rounds. Far to the left, where e^-x would overflow, the result is e^x.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.76 at sigmoid(-0x1.5edcc4p+6)
+//   double 0.74 at sigmoid(-0x1.626ca57097fe1p+9)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"
@@ -17,7 +21,7 @@ LOCKSTEP_INLINE P sigmoid(const P& x) {
   const P quotient = 1 / sum.high;
   const P residual =
       fma(-quotient, fma(significand.low, power, sum.low), fma(-quotient, sum.high, 1));
-  const P ordinary = fma(quotient, residual, quotient);
+  P ordinary = fma(quotient, residual, quotient);
   if (rarely(x < -limit)) {
     return where(x < -limit, exp_rounded(Wide<P>{x, 0}), ordinary);
   }

@@ -4,6 +4,12 @@
 // powers of two, sinh |x| = s cosh r + c sinh r and cosh x = c cosh r + s sinh r.
 // Approximation: even and odd polynomials in r. The leading terms, s + c r or c + s r, keep their
 // rounding error. Near overflow both functions are e^|x| / 2, with the exponent held apart.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.76 at sinh(0x1.6e0982p-2)
+//   double 0.78 at sinh(0x1.62e42ff03fec4p-2)
+//   float  0.73 at cosh(0x1.fe9772p+2)
+//   double 0.69 at cosh(0x1.e26e31e499729p+4)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/expm1.hpp"
@@ -38,7 +44,7 @@ LOCKSTEP_INLINE P hyperbolic_in_range(const P& size) {
 template <int Sign, RealPacket P>
 LOCKSTEP_INLINE P hyperbolic(const P& size) {
   using T = ValueOf<P>;
-  const P ordinary = hyperbolic_in_range<Sign>(size);
+  P ordinary = hyperbolic_in_range<Sign>(size);
   const auto huge = size > exp_normal_limit<T>;
   if (rarely(huge)) {
     const Scaled<P> exponential = exp_wide(at_most(size, exp_saturation<T>));

@@ -3,6 +3,10 @@
 // Float: polynomials of degree 5 on 30 intervals, which the leading bits of |x| + 3/4 name. Each is
 // centred where tanh is a float to 10 more bits, so its constant term needs no low part.
 // Double: t / (t + 2) with t = e^(2 |x|) - 1, all in two parts, so that only the last step rounds.
+//
+// Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
+//   float  0.77 at tanh(0x1.000b8ap-4)
+//   double 0.55 at tanh(0x1.7ffffff79fcbap-3)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/expm1.hpp"
