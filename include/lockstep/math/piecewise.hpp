@@ -54,11 +54,11 @@ LOCKSTEP_INLINE P term(const typename P::Unsigned& index) {
 /// The terms from `Degree` up over offset^Degree, two a step: that halves the latency.
 template <const auto& table, int Degree, RealPacket P>
 LOCKSTEP_INLINE P terms_from(const P& offset, const P& square, const typename P::Unsigned& index) {
-  const P first = term<table, Degree, P>(index);
+  P first = term<table, Degree, P>(index);
   if constexpr (Degree == degree<table>) {
     return first;
   } else {
-    const P both = fma(term<table, Degree + 1, P>(index), offset, first);
+    P both = fma(term<table, Degree + 1, P>(index), offset, first);
     if constexpr (Degree + 1 == degree<table>) {
       return both;
     } else {

@@ -1,8 +1,11 @@
 // erf(x) = head * |x| + rest(|x| - centre), with the sign of x, on 16 equal intervals that end
-// where erf rounds to 1. The head is near erf(centre) / centre, so the rest is at most an eighth of
-// the result and only the last fma rounds at full size.
+// where erf rounds to 1. The rest has degree 5 (float) or 12 (double).
 //
-// Bound: 1 ULP.
+// The head is near erf(centre) / centre, so the rest is at most about an eighth of the result, and
+// only the last fma rounds at full size.
+//
+// Bound: 1 ULP. Worst of all floats and of sampled doubles:
+//   0.84 at 0x1.8bfac2p-2 (float), 0.75 at -0x1.aefc26d771efep-1021 (double)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/scale.hpp"

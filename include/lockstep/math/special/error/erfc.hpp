@@ -3,7 +3,8 @@
 // For x >= 0 it is e^(-x^2) erfcx(x), as in gaussian_tail.hpp, with the polynomials of erfcx.hpp.
 // For x < 0 it is 2 - erfc(-x).
 //
-// Bound: 1 ULP (float), 2 ULP (double).
+// Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
+//   0.90 at -0x1.200cf2p-3 (float), 0.86 at -0x1.0751241013e05p-2 (double)
 #pragma once
 
 #include "lockstep/math/special/error/erfcx_tables.hpp"

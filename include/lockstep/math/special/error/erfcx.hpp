@@ -2,11 +2,13 @@
 //
 // From 0 to 27.5: a polynomial of degree 5 (float) or 14 (double) on intervals that widen with x,
 // whose constant term is in two parts. Past that: a series in 1 / x^2 over x, where the remainder
-// of the division keeps the quotient's rounding out of the result. For x < 0: 2 e^(x^2) -
-// erfcx(-x). Half of that can cancel, so the square, the exponential and the difference are in two
-// parts.
+// of the division keeps the quotient's rounding out of the result.
 //
-// Bound: 1 ULP (float), 2 ULP (double).
+// For x < 0: 2 e^(x^2) - erfcx(-x). Half of that can cancel, so the square, the exponential and the
+// difference are in two parts.
+//
+// Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
+//   0.74 at 0x1.1f7dfep-3 (float), 0.81 at 0x1.ffffffffffff9p-3 (double)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/expm1.hpp"

@@ -1,7 +1,9 @@
 // The inverses of erf and erfc, as quantiles (quantile.hpp) of the tail probability 1 - |x| or
 // min(y, 2 - y). That is exact wherever it is small, so nothing is lost beside -1, 1, 0 or 2.
 //
-// Bound: 1 ULP (float), 2 ULP (double).
+// Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
+//   erfinv: 0.85 at 0x1.865194p-2 (float), 0.87 at 0x1.800459491a884p-2 (double)
+//   erfcinv: 0.85 at 0x1.3cd736p-1 (float), 0.87 at 0x1.600092bdfbb5cp+0 (double)
 #pragma once
 
 #include "lockstep/math/special/error/erfcinv_tables.hpp"

@@ -5,7 +5,8 @@
 // the other terms. For x > 0 it decays like a Gaussian itself: -e^(-x^2 / 2) F(x), as in
 // gaussian_tail.hpp. It is never positive, and -0 at infinity.
 //
-// Bound: 1 ULP (float), 2 ULP (double).
+// Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
+//   0.76 at 0x1.9f02ecp+3 (float), 1.30 at 0x1.8ffff0441ead7p+0 (double)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/expm1.hpp"
@@ -33,7 +34,7 @@ LOCKSTEP_INLINE P log_normcdf(const P& x) {
   const P size = at_most(abs(x), end);
   const P right =
       gaussian_tail<log_normcdf_right_table<T>>(size, size * -0.5, log_normcdf_right_shift<T>);
-  const P ordinary = where(x > 0, -right, log_normal_tail(size));
+  P ordinary = where(x > 0, -right, log_normal_tail(size));
   if (rarely(x < -end)) {
     const P others = horner<log_normcdf_far<T>>(1 / (x * x)) - log(abs(x));
     return where(x < -end, fma(x * -0.5, x, others), ordinary);

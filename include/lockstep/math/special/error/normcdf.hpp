@@ -4,7 +4,8 @@
 // e^(-x^2 / 2) F(-x), as in gaussian_tail.hpp, with F a polynomial of degree 5 (float) or 14
 // (double) on intervals that widen with |x|. For x > 0 it is 1 - normcdf(-x).
 //
-// Bound: 1 ULP (float), 2 ULP (double).
+// Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
+//   0.79 at 0x1.8b4dp-3 (float), 0.83 at 0x1.003e42fff9ab8p-2 (double)
 #pragma once
 
 #include "lockstep/math/special/error/gaussian_tail.hpp"

@@ -1,7 +1,8 @@
 // The inverse of the standard normal distribution function, as a quantile (quantile.hpp) of the
 // tail probability min(p, 1 - p), which is exact. Its tables include the factor sqrt 2.
 //
-// Bound: 1 ULP (float), 2 ULP (double).
+// Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
+//   0.91 at 0x1.3bfe0cp-2 (float), 0.87 at 0x1.3d0ded4c52fdp-2 (double)
 #pragma once
 
 #include "lockstep/math/special/error/normcdfinv_tables.hpp"
