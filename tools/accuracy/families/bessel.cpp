@@ -71,7 +71,7 @@ double zero_near(double (*function)(int, double), int order, double multiple) {
 std::vector<double> edges() {
   std::vector<double> points = joined({every(pi_v<double> / 2, pi_v<double> / 4, 58),
                                        every(3.25, 1.625, 51),
-                                       {1.25, 0x1p-900, 0x1p32, 0x1p200}});
+                                       {1.25, 0x1p-1023, 0x1p32, 0x1p200}});
   for (int octave = 1; octave <= 8; ++octave) {
     for (const double knee : {1.75, 2.25, 1.5 * 1.75, 1.5 * 2.25}) {
       points.push_back(std::ldexp(knee * pi_v<double>, -octave));

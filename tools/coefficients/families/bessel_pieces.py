@@ -52,7 +52,7 @@ class Grid:
             self.knee,
             1 / self.width,
             48 - self.knee / self.width,
-            2 / self.knee,
+            512 / self.knee,
         ]
 
 

@@ -11,7 +11,7 @@ inline constexpr auto j0_grid = nullptr;
 
 template <>
 inline constexpr Coefficients<float, 6> j0_grid<float> = {{
-    0x1.c4657p-6f, 0x1.caaa6p+5f, 0x1.c463acp+2f, 0x1.45f306p-2f, 0x1.6ep+5f, 0x1.21bb94p-2f}};
+    0x1.c4657p-6f, 0x1.caaa6p+5f, 0x1.c463acp+2f, 0x1.45f306p-2f, 0x1.6ep+5f, 0x1.21bb94p+6f}};
 
 template <class T>
 inline constexpr auto j0_pieces = nullptr;
@@ -117,7 +117,7 @@ inline constexpr Table<float, 14, 32> j0_pieces<float> = {{
 template <>
 inline constexpr Coefficients<double, 6> j0_grid<double> = {{
     0x1.40014p+0, 0x1.98669bb11fc37p+5, 0x1.921fb54442d18p-1, 0x1.45f306dc9c883p-2, 0x1.7ep+5,
-    0x1.45f306dc9c883p+1}};
+    0x1.45f306dc9c883p+9}};
 
 /// Relative error 2^-58.3.
 template <>

@@ -3,6 +3,7 @@
 // The method is that of j0.hpp, with a table up to 52 (55 in float).
 //
 // Within 1 ULP in float and 2 in double, next to every zero too.
+// Worst found: 0.74 at 0x1.018478p+5 of all floats, and 1.6 at 0x1.77f5f569afd53p+3.
 #pragma once
 
 #include "lockstep/math/special/bessel/fixed_order.hpp"

@@ -11,7 +11,7 @@ inline constexpr auto j1_grid = nullptr;
 
 template <>
 inline constexpr Coefficients<float, 6> j1_grid<float> = {{
-    0x1.5fdd1ep-6f, 0x1.be196ep+5f, 0x1.5fdbbep+2f, 0x1.45f306p-2f, 0x1.72p+5f, 0x1.748376p-2f}};
+    0x1.5fdd1ep-6f, 0x1.be196ep+5f, 0x1.5fdbbep+2f, 0x1.45f306p-2f, 0x1.72p+5f, 0x1.748376p+6f}};
 
 template <class T>
 inline constexpr auto j1_pieces = nullptr;
@@ -118,7 +118,7 @@ inline constexpr Table<float, 14, 32> j1_pieces<float> = {{
 template <>
 inline constexpr Coefficients<double, 6> j1_grid<double> = {{
     0x1.2d98f58afa105p+1, 0x1.a4f78cca442fep+5, 0x1.2d97c7f3321d2p+1, 0x1.45f306dc9c883p-2,
-    0x1.7ap+5, 0x1.b2995e7b7b604p-1}};
+    0x1.7ap+5, 0x1.b2995e7b7b604p+7}};
 
 /// Relative error 2^-58.6.
 template <>

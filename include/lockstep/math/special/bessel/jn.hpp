@@ -5,6 +5,7 @@
 // expansion, or Airy functions near x = n, at a cost that does not depend on n.
 //
 // Within 1 ULP in float and 4 + n/4 in double: of the amplitude where |x| > n, else of the value.
+// Worst found: 0.58 in float; in double 4.2 near jn(5, 4.9), and 25 near jn(129, 76.5).
 #pragma once
 
 #include "lockstep/math/special/bessel/any_order.hpp"
@@ -18,8 +19,7 @@ namespace bessel {
 template <Real Target, DoublePacket P>
 LOCKSTEP_INLINE Terms<P> miller_start(const Orders<P>& order, const P& x,
                                       const typename Orders<P>::Mask& wanted) {
-  // At least 7.5 or 5 cube roots of the order, over which the start's error falls to 2^-56 or
-  // 2^-30.
+  // The start's error falls to 2^-30 over 5 cube roots of the order, and to 2^-56 over 7.5.
   constexpr bool for_float = std::same_as<Target, float>;
   const Orders<P> depth =
       at_most((order >> 1) + (for_float ? 7 : 13), Orders<P>(for_float ? 28 : 42));
@@ -55,11 +55,14 @@ LOCKSTEP_INLINE P j_by_recurrence(const Orders<P>& order, const P& x) {
     const auto by_zero = abs(zero) > abs(one);
     const Wide<P> unscaled = where(by_zero, end.current, end.previous);
     const Wide<P> product = two_product(where(by_zero, zero, one), start.current.high);
-    const P scaled = std::same_as<Target, float> ? product.high / unscaled.high
-                                                 : rounded(product / normalized(unscaled));
+    P scaled = std::same_as<Target, float> ? product.high / unscaled.high
+                                           : rounded(product / normalized(unscaled));
     // The recurrence overflows only if the result underflows, or if 2 / x does.
-    const P tiny = where(real_order == 1, x * 0.5, P(0));
-    result = where(decays, where((scaled > 0) & (x > 0x1p-900), scaled, tiny), result);
+    const auto vanishes = decays & !(scaled > 0);
+    if (rarely(vanishes)) {
+      scaled = where(vanishes, where(real_order == 1, x * 0.5, P(0)), scaled);
+    }
+    result = where(decays, scaled, result);
   }
   return result;
 }

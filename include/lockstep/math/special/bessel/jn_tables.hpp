@@ -7,7 +7,7 @@
 namespace lockstep::detail::math {
 
 inline constexpr Coefficients<double, 6> jn_grid = {{
-    0x0p+0, 0x1.92fe6dp+5, -0x1.ap+0, 0x1.3b13b13b13b14p-2, 0x1.84p+5, -0x1.3b13b13b13b14p+0}};
+    0x0p+0, 0x1.92fe6dp+5, -0x1.ap+0, 0x1.3b13b13b13b14p-2, 0x1.84p+5, -0x1.3b13b13b13b14p+8}};
 
 inline constexpr Table<double, 13, 16> jn_pieces_for_float = {{
     {0x0p+0, 0x1.9e301aa15c92ap+1, 0x1.9f8c06a85724bp+2, 0x1.37d2911fa3755p+3, 0x1.9fd02cf8e1f4cp+3,

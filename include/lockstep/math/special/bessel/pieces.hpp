@@ -25,10 +25,19 @@ LOCKSTEP_INLINE typename P::Unsigned column_of(const P& x) {
   if constexpr (TypeOf<pieces>::width == 16) {
     return even;
   } else {
-    // The knee maps to 2, whose exponent field ends in zeros.
+    // The knee maps to 512, whose exponent field ends in 1000: column 16 again.
     const auto half_octave = to_bits(x * coefficient<grid, grid_octave_scale>) >> (point - 1);
-    return where(x < coefficient<grid, grid_knee>, half_octave + 16, even);
+    return where(x < coefficient<grid, grid_knee>, half_octave, even);
   }
+}
+
+/// a * b + c with its error, whichever term is larger: two_sum with the product's error folded in.
+template <RealPacket P>
+LOCKSTEP_INLINE Wide<P> product_plus(const P& a, const P& b, const P& c) {
+  const P product = a * b;
+  const P sum = product + c;
+  const P from_c = sum - product;
+  return {sum, fma(a, b, from_c - sum) + (c - from_c)};
 }
 
 /// constant + offset * rest: a step of Horner's rule that keeps its rounding error. The constant
@@ -59,7 +68,8 @@ LOCKSTEP_INLINE P piecewise_value(const P& x) {
     sum = horner_step(lookup<pieces>(quadratic, column), offset, sum);
     sum = horner_step(lookup<pieces>(slope, column), offset, sum);
     sum.low += lookup<pieces>(slope_low, column);
-    return rounded(sum * offset + lookup<pieces>(value, column));
+    const Wide<P> total = product_plus(offset, sum.high, lookup<pieces>(value, column));
+    return total.high + fma(offset, sum.low, total.low);
   } else {
     const P tail = horner<pieces, quadratic>(offset, column);
     const Wide<P> sum = horner_step(lookup<pieces>(slope, column), offset, tail);

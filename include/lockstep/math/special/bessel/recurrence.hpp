@@ -4,7 +4,7 @@
 // outgrow the bound, so a second recurrence carries them along.
 #pragma once
 
-#include "lockstep/math/wide.hpp"
+#include "lockstep/math/special/bessel/pieces.hpp"
 
 namespace lockstep::detail::math::bessel {
 
@@ -39,13 +39,9 @@ LOCKSTEP_INLINE Wide<P> next_term(const Terms<P>& terms, const Wide<P>& factor) 
   if constexpr (std::same_as<Target, float>) {
     return {fma(factor.high, current.high, -previous.high), 0};
   } else {
-    // two_sum, with the product's own error folded into it.
-    const P product = factor.high * current.high;
-    const P sum = product - previous.high;
-    const P from_previous = sum - product;
-    const P lost =
-        fma(factor.high, current.high, from_previous - sum) - (previous.high + from_previous);
-    return {sum, fma(factor.high, current.low, fma(factor.low, current.high, lost - previous.low))};
+    const Wide<P> sum = product_plus(factor.high, current.high, -previous.high);
+    const P low = fma(factor.low, current.high, sum.low - previous.low);
+    return {sum.high, fma(factor.high, current.low, low)};
   }
 }
 

@@ -11,7 +11,7 @@ inline constexpr auto y0_grid = nullptr;
 
 template <>
 inline constexpr Coefficients<float, 6> y0_grid<float> = {{
-    0x1.5fdd1ep-6f, 0x1.be196ep+5f, 0x1.5fdbbep+2f, 0x1.45f306p-2f, 0x1.72p+5f, 0x1.748376p-2f}};
+    0x1.5fdd1ep-6f, 0x1.be196ep+5f, 0x1.5fdbbep+2f, 0x1.45f306p-2f, 0x1.72p+5f, 0x1.748376p+6f}};
 
 template <class T>
 inline constexpr auto y0_pieces = nullptr;
@@ -118,7 +118,7 @@ inline constexpr Table<float, 14, 32> y0_pieces<float> = {{
 template <>
 inline constexpr Coefficients<double, 6> y0_grid<double> = {{
     0x1.5fdd1e7779131p-6, 0x1.be196efc8d08bp+5, 0x1.5fdbbe9bba775p+2, 0x1.45f306dc9c883p-2,
-    0x1.72p+5, 0x1.7483758e69c03p-2}};
+    0x1.72p+5, 0x1.7483758e69c03p+6}};
 
 /// Relative error 2^-57.5.
 template <>

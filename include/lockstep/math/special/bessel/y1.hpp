@@ -3,6 +3,7 @@
 // The method is that of j0.hpp, with a table from 0.028 to 57. Only below it is a logarithm needed.
 //
 // Within 1 ULP in float and 2 in double, next to every zero too.
+// Worst found: 0.65 at 0x1.46b60cp+3 of all floats, and 1.6 at 0x1.46b57e05b473ap+3.
 #pragma once
 
 #include "lockstep/math/special/bessel/fixed_order.hpp"

@@ -11,7 +11,7 @@ inline constexpr auto y1_grid = nullptr;
 
 template <>
 inline constexpr Coefficients<float, 6> y1_grid<float> = {{
-    0x1.c4657p-6f, 0x1.caaa6p+5f, 0x1.c463acp+2f, 0x1.45f306p-2f, 0x1.6ep+5f, 0x1.21bb94p-2f}};
+    0x1.c4657p-6f, 0x1.caaa6p+5f, 0x1.c463acp+2f, 0x1.45f306p-2f, 0x1.6ep+5f, 0x1.21bb94p+6f}};
 
 template <class T>
 inline constexpr auto y1_pieces = nullptr;
@@ -119,7 +119,7 @@ inline constexpr Table<float, 14, 32> y1_pieces<float> = {{
 template <>
 inline constexpr Coefficients<double, 6> y1_grid<double> = {{
     0x1.c465705077188p-6, 0x1.caaa6015b1751p+5, 0x1.c463abeccb2bbp+2, 0x1.45f306dc9c883p-2,
-    0x1.6ep+5, 0x1.21bb945252403p-2}};
+    0x1.6ep+5, 0x1.21bb945252403p+6}};
 
 /// Relative error 2^-57.1.
 template <>

@@ -4,6 +4,7 @@
 // expansion, or Airy functions near x = n, at a cost that does not depend on n.
 //
 // Within 1 ULP in float and 4 + n/4 in double: of the amplitude where |x| > n, else of the value.
+// Worst found: 0.55 in float; in double 2.7 near yn(4, 13.3), and 20 near yn(129, 76.3).
 #pragma once
 
 #include "lockstep/math/special/bessel/any_order.hpp"

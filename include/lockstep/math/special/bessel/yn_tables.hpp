@@ -8,7 +8,7 @@ namespace lockstep::detail::math {
 
 inline constexpr Coefficients<double, 6> yn_grid = {{
     0x1.c465705077188p-6, 0x1.caaa6015b1751p+5, 0x1.c463abeccb2bbp+2, 0x1.45f306dc9c883p-2,
-    0x1.6ep+5, 0x1.21bb945252403p-2}};
+    0x1.6ep+5, 0x1.21bb945252403p+6}};
 
 inline constexpr Table<double, 13, 32> yn_pieces_for_float = {{
     {0x1.1a8ce32c494adp-5, 0x1.8b9ff454e3336p-5, 0x1.1aaffe1bde991p-4, 0x1.8b9d5aa1f495ep-4,
