@@ -2,18 +2,36 @@ cmake_minimum_required(VERSION 3.25)
 project(lockstep VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Fused tensor expressions and math functions, with the same bits everywhere")
 
+option(LOCKSTEP_BUILD_TESTS "Build the tests, the examples and the tools" OFF)
+option(LOCKSTEP_BUILD_BENCHMARKS "Build the benchmarks; LOCKSTEP_PEERS is the peers' prefix" OFF)
+option(LOCKSTEP_CUDA "Build the tests, examples and benchmarks for CUDA too" OFF)
+option(LOCKSTEP_WERROR "Treat warnings in the project's own code as errors" OFF)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+include(GNUInstallDirs)
+include(cmake/warnings.cmake)
 
-# The library's own code is optimised and strict whatever the enclosing project's flags are.
-add_library(lockstep_build_options INTERFACE)
-target_include_directories(lockstep_build_options INTERFACE include src)
-target_compile_options(lockstep_build_options INTERFACE
-  -O2 -fno-fast-math -ffp-contract=off -fno-math-errno -fno-semantic-interposition
-  -Wall -Wextra -Wconversion -Wshadow)
+add_subdirectory(src)
+include(cmake/back_ends.cmake)
+include(cmake/install.cmake)
 
-add_subdirectory(src/math)
-add_subdirectory(tools/catalog)
-add_subdirectory(tools/accuracy)
-add_subdirectory(bench/functions EXCLUDE_FROM_ALL)
+if(LOCKSTEP_CUDA)
+  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs to build for")
+  enable_language(CUDA)
+  include(cmake/cuda_sources.cmake)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
+  add_subdirectory(tools/catalog EXCLUDE_FROM_ALL)
+  add_subdirectory(tools/accuracy EXCLUDE_FROM_ALL)
+endif()
+if(LOCKSTEP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(examples)
+endif()
+if(LOCKSTEP_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

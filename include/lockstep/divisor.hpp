@@ -5,10 +5,10 @@
 
 namespace lockstep {
 
-template <class T>
+template <class Quotient, class Remainder = Quotient>
 struct QuotientAndRemainder {
-  T quotient;
-  T remainder;
+  Quotient quotient;
+  Remainder remainder;
 };
 
 namespace detail {

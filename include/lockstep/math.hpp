@@ -33,6 +33,23 @@ LOCKSTEP_MATH_FUNCTIONS(LOCKSTEP_ON_VALUES)
 LOCKSTEP_ON_VALUES(where, )
 #undef LOCKSTEP_ON_VALUES
 
+template <class Sine, class Cosine>
+struct SineAndCosine {
+  Sine sin;
+  Cosine cos;
+};
+
+/// The bits of sin(x) and cos(x): `auto [s, c] = ls::sincos(x)`.
+template <class... Arguments>
+  requires detail::AcceptsValues<detail::function::sin, Arguments...>
+LOCKSTEP_INLINE auto sincos(Arguments&&... arguments) {
+  using Result = decltype(lockstep::sin(arguments...));
+  return SineAndCosine<Result, Result>{lockstep::sin(arguments...), lockstep::cos(arguments...)};
+}
+
+template <class... Arguments>
+LOCKSTEP_FUNCTION detail::Refusal<detail::function::sin> sincos(Arguments&&...) = delete;
+
 /// Converts a number or a packet as tensors convert: reals saturate as integers, and NaN gives 0.
 template <Element To, class From>
   requires(detail::kind_of<From> == detail::Kind::number ||

@@ -18,6 +18,7 @@ foreach(list IN LISTS lists)
   foreach(line IN LISTS lines)
     string(REGEX MATCH "X\\(([a-z0-9_]+), *([A-Za-z]+), *\"([^\"]+)\"" line "${line}")
     cmake_path(REPLACE_FILENAME list "${CMAKE_MATCH_3}" OUTPUT_VARIABLE body)
+    cmake_path(RELATIVE_PATH body BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/include")
     set(source "${CMAKE_CURRENT_BINARY_DIR}/${CMAKE_MATCH_1}.cpp")
     file(CONFIGURE OUTPUT "${source}" CONTENT [[
 #include "@body@"

@@ -21,8 +21,16 @@
 #endif
 
 // Generic code has no instruction set of its own: it takes that of the function it is inlined in.
-#define LOCKSTEP_INLINE LOCKSTEP_FUNCTION inline __attribute__((always_inline))
-#define LOCKSTEP_DEVICE_INLINE LOCKSTEP_DEVICE_FUNCTION inline __attribute__((always_inline))
+#define LOCKSTEP_HOST_INLINE inline __attribute__((always_inline))
+#define LOCKSTEP_INLINE LOCKSTEP_FUNCTION LOCKSTEP_HOST_INLINE
+#define LOCKSTEP_DEVICE_INLINE LOCKSTEP_DEVICE_FUNCTION LOCKSTEP_HOST_INLINE
+
+// Precedes a template that calls host-only code for the host and device-only code for a device.
+#if defined(__NVCC__)
+#define LOCKSTEP_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define LOCKSTEP_EITHER_SIDE
+#endif
 
 // 1 while the compiler generates code for a device, 0 while it does for the host.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)

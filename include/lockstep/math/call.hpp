@@ -33,8 +33,8 @@ LOCKSTEP_INLINE auto as_lanes(const Argument& argument) {
   } else if constexpr (kind_of<Lead> == Kind::number) {
     return splat<Canonical<Argument>, 1, Scalar>(argument);
   } else {
-    using Shape = decltype(as_lanes<Lead>(std::declval<Lead>()));
-    return splat<Canonical<Argument>, Shape::size, typename Shape::Isa>(argument);
+    using Model = decltype(as_lanes<Lead>(std::declval<Lead>()));
+    return splat<Canonical<Argument>, Model::size, typename Model::Isa>(argument);
   }
 }
 

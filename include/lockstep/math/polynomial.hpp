@@ -20,7 +20,7 @@ inline constexpr auto coefficient = coefficients.at[Index];
 /// c[First] + x * (c[First + Step] + x * (...)). A Step of 2 gives the even or the odd part.
 template <const auto& coefficients, int First = 0, int Step = 1, RealPacket P>
 LOCKSTEP_INLINE P horner(const P& x) {
-  const P head = coefficient<coefficients, First>;
+  P head = coefficient<coefficients, First>;
   if constexpr (First + Step >= TypeOf<coefficients>::count) {
     return head;
   } else {

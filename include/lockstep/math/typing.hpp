@@ -99,6 +99,9 @@ struct TypingAt<Op, std::integer_sequence<int, Position...>, Arguments...> {
       std::conditional_t<exact_comparison && Real<Common>,
                          IntegerOfSize<8, std::is_signed_v<ElementOf<Argument>>>, Common>>;
 
+  /// What the operation gives, which differs from the result where bools compute as numbers.
+  using Computed = std::conditional_t<Op::predicate, bool, Common>;
+
   using Result = std::conditional_t<Op::predicate || (all_bools && Op::domain == Domain::anything),
                                     bool, Common>;
 

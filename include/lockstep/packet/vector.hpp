@@ -19,7 +19,7 @@ struct Vector {
   // functions built for different instruction sets.
   // NOLINTNEXTLINE(modernize-use-equals-default)
   LOCKSTEP_INLINE Vector(const Vector& other) : raw(other.raw) {}
-  LOCKSTEP_INLINE Vector& operator=(const Vector& other) {  // NOLINT(cert-oop54-cpp)
+  LOCKSTEP_INLINE Vector& operator=(const Vector& other) {  // NOLINT(modernize-use-equals-default)
     raw = other.raw;
     return *this;
   }

@@ -8,10 +8,6 @@
 #include "lockstep/math/elementary/trigonometric/integer_reduction.hpp"
 
 namespace lockstep::detail::math {
-
-template <Real T>
-inline constexpr T quadrant_shifter = integer_shifter<T>;
-
 template <Real T>
 inline constexpr T largest_moderate_angle = per_precision<T>(0x1p15f, 0x1p32);
 

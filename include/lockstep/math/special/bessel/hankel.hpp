@@ -36,8 +36,8 @@ LOCKSTEP_INLINE Angle<P> phase_of_any(const P& x, const Wide<P>& shift) {
 template <DoublePacket P>
 LOCKSTEP_INLINE Angle<P> phase_of_moderate(const P& x, const Wide<P>& shift) {
   const P shifted =
-      fma(x + shift.high, quadrants_per_radian<double>, -0.5) + quadrant_shifter<double>;
-  const P count = (quadrant_shifter<double> - shifted) - 0.5;
+      fma(x + shift.high, quadrants_per_radian<double>, -0.5) + integer_shifter<double>;
+  const P count = (integer_shifter<double> - shifted) - 0.5;
   const Wide<P> unit = half_pi<P>();
   const Wide<P> sum = two_sum(fma(count, unit.high, x), shift.high);
   return {to_bits(shifted), fast_two_sum(sum.high, fma(count, unit.low, shift.low) + sum.low)};

@@ -1,0 +1,10 @@
+# A source has one language in CMake, so a .cpp file reaches nvcc through a .cu file that includes it.
+function(lockstep_as_cuda result)
+  foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE original)
+    cmake_path(GET source STEM stem)
+    file(CONFIGURE OUTPUT ${stem}.cu CONTENT "#include \"${original}\"\n")
+    list(APPEND wrappers ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cu)
+  endforeach()
+  set(${result} ${wrappers} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,44 @@
+// The host as a device.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <string>
+
+#include "lockstep/kernel/cpu/fused.hpp"
+#include "lockstep/kernel/cpu/map.hpp"
+
+namespace lockstep {
+
+class Cpu {
+ public:
+  /// Uses LOCKSTEP_THREADS threads, or else one for each processor.
+  Cpu() = default;
+  explicit Cpu(int threads);
+
+  int threads() const;
+  /// The instruction set and the thread count.
+  std::string name() const;
+  void synchronize() const {}
+
+  // The rest is for the library's own use.
+
+  static constexpr bool is_host = true;
+
+  static Cpu join(const char* /*operation*/, Cpu first, Cpu second) {
+    return first.threads_ != 0 ? first : second;
+  }
+
+  static std::shared_ptr<void> allocate(std::size_t bytes);
+
+  template <int Rank, detail::Indexing, class Formula>
+  void map(const Formula& formula, std::span<const detail::Operand> sources,
+           const detail::Operand& target, const detail::Shape& shape) const {
+    detail::cpu_map(detail::make_producer(formula), sources, target, shape, threads_);
+  }
+
+ private:
+  int threads_ = 0;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,38 @@
+// What every GPU is to the tensor layer. A back end derives from this and adds
+//   name(), synchronize(), operator==, allocate(bytes), upload, download and launch(kernel).
+#pragma once
+
+#include <string>
+
+#include "lockstep/core/error.hpp"
+#include "lockstep/kernel/gpu/map.hpp"
+
+namespace lockstep::detail {
+
+template <class Device>
+class Gpu {
+ public:
+  static constexpr bool is_host = false;
+
+  static const Device& join(const char* operation, const Device& first, const Device& second) {
+    if (!(first == second)) {
+      throw DeviceError(std::string(operation) + ": operands are on " + first.name() + " and on " +
+                        second.name());
+    }
+    return first;
+  }
+
+  template <int Rank, Indexing indexing, class Formula>
+  void map(const Formula& formula, std::span<const Operand> sources, const Operand& target,
+           const Shape& shape) const {
+    gpu::map<Rank, indexing>(self(), formula, plan_assignment(shape, sources, target));
+  }
+
+ private:
+  Gpu() = default;
+  friend Device;
+
+  const Device& self() const { return static_cast<const Device&>(*this); }
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,187 @@
+// A GPU behind CUDA's runtime, or behind HIP's, which has the same calls under another prefix.
+// The including header defines LOCKSTEP_RUNTIME(Name) to add the prefix.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <sstream>
+
+#include "lockstep/device/gpu.hpp"
+
+namespace lockstep::detail {
+
+struct ThreadBlock {
+  static LOCKSTEP_DEVICE_INLINE std::uint32_t thread() { return threadIdx.x; }
+  static LOCKSTEP_DEVICE_INLINE std::uint32_t index() { return blockIdx.x; }
+  static LOCKSTEP_DEVICE_INLINE void barrier() { __syncthreads(); }
+
+  static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
+    return __shfl_xor_sync(~0U, value, distance);
+  }
+};
+
+template <class Kernel>
+__global__ __launch_bounds__(Kernel::threads) void run_kernel(
+    const __grid_constant__ Kernel kernel) {
+  __shared__ typename Kernel::Shared shared;
+  kernel(ThreadBlock{}, shared);
+}
+
+class StreamDevice : public Gpu<StreamDevice> {
+ public:
+  using Stream = LOCKSTEP_RUNTIME(Stream_t);
+
+  /// Device 0 and its default stream. Throws if there is no GPU.
+  StreamDevice() : StreamDevice(0) {}
+
+  /// The stream belongs to that device, and must outlive the tensors made on it.
+  explicit StreamDevice(int index, Stream stream = nullptr) : index_(index), stream_(stream) {
+    int found = 0;
+    check(LOCKSTEP_RUNTIME(GetDeviceCount)(&found), "no GPU is available");
+    if (index < 0 || index >= found || index >= most_devices) {
+      throw DeviceError(name() + ": there is no such GPU among the " + std::to_string(found) +
+                        " found");
+    }
+  }
+
+  /// The number of usable GPUs: 0 where there is no driver.
+  static int count() {
+    int found = 0;
+    if (LOCKSTEP_RUNTIME(GetDeviceCount)(&found) != LOCKSTEP_RUNTIME(Success)) {
+      (void)LOCKSTEP_RUNTIME(GetLastError)();
+      return 0;
+    }
+    return found;
+  }
+
+  int index() const { return index_; }
+  Stream stream() const { return stream_; }
+
+  std::string name() const {
+    std::ostringstream text;
+    text << LOCKSTEP_RUNTIME_NAME " (device " << index_ << ", stream "
+         << static_cast<const void*>(stream_) << ')';
+    return text.str();
+  }
+
+  /// Waits for the stream, and throws if any of its work failed.
+  void synchronize() const {
+    const Current current(index_);
+    check(LOCKSTEP_RUNTIME(StreamSynchronize)(stream_), "work on the stream failed");
+  }
+
+  friend bool operator==(const StreamDevice& a, const StreamDevice& b) {
+    return a.index_ == b.index_ && a.stream_ == b.stream_;
+  }
+
+  // The rest is for the library's own use.
+
+  /// The memory is freed in stream order, so a tensor may be dropped while its kernel runs.
+  std::shared_ptr<void> allocate(std::size_t bytes) const {
+    const Current current(index_);
+    void* memory = nullptr;
+    const Status status = LOCKSTEP_RUNTIME(MallocFromPoolAsync)(&memory, bytes, pool(), stream_);
+    if (status == LOCKSTEP_RUNTIME(ErrorMemoryAllocation)) {
+      throw MemoryError(
+          describe(status, ("cannot allocate " + std::to_string(bytes) + " bytes").c_str()));
+    }
+    check(status, "allocation failed");
+    return {memory, [index = index_, stream = stream_](void* allocated) {
+              const Current owner(index);
+              // At exit the runtime may be gone, and the memory with it.
+              (void)LOCKSTEP_RUNTIME(FreeAsync)(allocated, stream);
+            }};
+  }
+
+  /// Both wait for the copy, so the host's memory is free for other use on return.
+  void upload(void* target, const void* source, std::size_t bytes) const {
+    transfer(target, source, bytes, LOCKSTEP_RUNTIME(MemcpyHostToDevice));
+  }
+
+  void download(void* target, const void* source, std::size_t bytes) const {
+    transfer(target, source, bytes, LOCKSTEP_RUNTIME(MemcpyDeviceToHost));
+  }
+
+  template <class Kernel>
+  void launch(Kernel kernel) const {
+    const Current current(index_);
+    const std::int64_t groups = kernel.groups();
+    if (groups > largest<std::int32_t>) {
+      throw DeviceError(name() + ": " + std::to_string(groups) + " blocks are too many to launch");
+    }
+    void* arguments[] = {&kernel};
+    check(LOCKSTEP_RUNTIME(LaunchKernel)(reinterpret_cast<const void*>(&run_kernel<Kernel>),
+                                         dim3(static_cast<unsigned>(groups)), dim3(Kernel::threads),
+                                         arguments, 0, stream_),
+          "a kernel could not be launched");
+  }
+
+ private:
+  using Status = LOCKSTEP_RUNTIME(Error_t);
+  using Pool = LOCKSTEP_RUNTIME(MemPool_t);
+  static constexpr int most_devices = 64;
+
+  /// Makes a device the thread's current one for a while. Later calls report any failure.
+  class Current {
+   public:
+    explicit Current(int index) : wanted_(index), previous_(index) {
+      (void)LOCKSTEP_RUNTIME(GetDevice)(&previous_);
+      select(wanted_);
+    }
+    ~Current() { select(previous_); }
+    Current(const Current&) = delete;
+    Current& operator=(const Current&) = delete;
+
+   private:
+    void select(int index) const {
+      if (wanted_ != previous_) {
+        (void)LOCKSTEP_RUNTIME(SetDevice)(index);
+      }
+    }
+
+    int wanted_;
+    int previous_;
+  };
+
+  /// Also clears the error, which would otherwise surface in the user's next check.
+  std::string describe(Status status, const char* what) const {
+    (void)LOCKSTEP_RUNTIME(GetLastError)();
+    return name() + ": " + what + ": " + LOCKSTEP_RUNTIME(GetErrorString)(status);
+  }
+
+  void check(Status status, const char* what) const {
+    if (status != LOCKSTEP_RUNTIME(Success)) {
+      throw DeviceError(describe(status, what));
+    }
+  }
+
+  void transfer(void* target, const void* source, std::size_t bytes,
+                enum LOCKSTEP_RUNTIME(MemcpyKind) kind) const {
+    const Current current(index_);
+    check(LOCKSTEP_RUNTIME(MemcpyAsync)(target, source, bytes, kind, stream_), "a copy failed");
+    synchronize();
+  }
+
+  /// The default pool hands its memory back at every synchronisation, which makes the next large
+  /// allocation take milliseconds. This one keeps it, until the driver needs it for someone else.
+  Pool pool() const {
+    static std::once_flag created[most_devices];
+    static Pool pools[most_devices];
+    std::call_once(created[index_], [&] {
+      LOCKSTEP_RUNTIME(MemPoolProps) properties{};
+      properties.allocType = LOCKSTEP_RUNTIME(MemAllocationTypePinned);
+      properties.location = {LOCKSTEP_RUNTIME(MemLocationTypeDevice), index_};
+      check(LOCKSTEP_RUNTIME(MemPoolCreate)(&pools[index_], &properties), "no memory pool");
+      std::uint64_t keep_all = largest<std::uint64_t>;
+      check(LOCKSTEP_RUNTIME(MemPoolSetAttribute)(
+                pools[index_], LOCKSTEP_RUNTIME(MemPoolAttrReleaseThreshold), &keep_all),
+            "no memory pool");
+    });
+    return pools[index_];
+  }
+
+  int index_;
+  Stream stream_;
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,113 @@
+// Builds the expression that applies an operation to arrays and numbers.
+#pragma once
+
+#include "lockstep/expr/expression.hpp"
+#include "lockstep/expr/number.hpp"
+#include "lockstep/expr/operations.hpp"
+
+namespace lockstep::detail {
+
+template <class To, bool Saturate = false, class Node>
+auto converted(const Node& node) {
+  if constexpr (std::same_as<To, typename Node::Value>) {
+    return node;
+  } else {
+    return make_apply<To>(function::Cast<To, Saturate>{}, node);
+  }
+}
+
+/// An argument's formula, with values of type To. A fixed parameter saturates.
+template <class To, bool Fixed = false, class Argument>
+auto formula_as(const char* operation, const Argument& argument) {
+  if constexpr (Array<Argument>) {
+    return converted < To, Fixed && Integer < To >> (argument.formula());
+  } else if constexpr (Fixed && Integer<To>) {
+    return Constant<To>{{}, to_parameter<To, true>(as_lanes<Argument>(argument))[0]};
+  } else {
+    return Constant<To>{{}, number_as<To>(operation, argument)};
+  }
+}
+
+template <class Device, class Argument>
+concept FitsDevice = Element<std::remove_cvref_t<Argument>> ||
+                     (Array<Argument> && std::same_as<Device, DeviceOf<Argument>>);
+
+template <class... Arguments>
+using LeadOf = typename Leading<std::remove_cvref_t<Arguments>...>::type;
+
+/// Numbers and at least one array, all arrays on one kind of device.
+template <class... Arguments>
+concept Combinable =
+    (Array<Arguments> || ...) && (FitsDevice<DeviceOf<LeadOf<Arguments...>>, Arguments> && ...);
+
+template <class Op, class... Arguments>
+concept AcceptsArrays = Combinable<Arguments...> && Accepts<Op, Arguments...>;
+
+template <class First, class... Rest>
+const auto& first_array(const First& first, const Rest&... rest) {
+  if constexpr (Array<First>) {
+    return first;
+  } else {
+    return first_array(rest...);
+  }
+}
+
+template <class Device, class Argument>
+void include_argument(const char* operation, Shape& shape, Device& device,
+                      const Argument& argument) {
+  if constexpr (Array<Argument>) {
+    device = Device::join(operation, device, argument.device());
+    if (shape != argument.dimensions()) {
+      shape = broadcast_shapes(operation, shape, argument.dimensions());
+    }
+  }
+}
+
+struct NoOperands {
+  static void give_operands(Operand*& /*next*/) {}
+};
+
+template <class Argument>
+decltype(auto) as_part(Argument&& argument) {
+  if constexpr (Array<Argument>) {
+    return std::forward<Argument>(argument);
+  } else {
+    return NoOperands{};
+  }
+}
+
+template <int... Ranks>
+inline constexpr int highest_rank = [] {
+  int highest = 0;
+  ((highest = Ranks > highest ? Ranks : highest), ...);
+  return highest;
+}();
+
+/// The expression with this formula over the arguments' operands, broadcast together.
+template <class T, class Formula, class... Arguments>
+auto combine(const char* operation, const Formula& formula, Arguments&&... arguments) {
+  Shape shape = first_array(arguments...).dimensions();
+  auto device = first_array(arguments...).device();
+  (include_argument(operation, shape, device, arguments), ...);
+  return Expression<T, highest_rank<rank_of<Arguments>...>, decltype(device), Formula,
+                    (indexing_of<Arguments> | ...)>(formula, shape, device,
+                                                    as_part(std::forward<Arguments>(arguments))...);
+}
+
+template <class Op, int... Position, class... Arguments>
+auto apply_at(std::integer_sequence<int, Position...> /*positions*/, Arguments&&... arguments) {
+  using Types = Typing<Op, Arguments...>;
+  using Result = typename Types::Result;
+  const auto formula = make_apply<typename Types::Computed>(
+      Op{}, formula_as < typename Types::template Parameter<Position, Arguments>,
+      Position == Op::fixed_position > (Op::name, arguments)...);
+  return combine<Result>(Op::name, converted<Result>(formula),
+                         std::forward<Arguments>(arguments)...);
+}
+
+template <class Op, class... Arguments>
+auto apply_operation(Arguments&&... arguments) {
+  return apply_at<Op>(PositionsOf<Arguments...>{}, std::forward<Arguments>(arguments)...);
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,193 @@
+// One thread's evaluation of a formula, on lanes that an operand reader chooses.
+//
+// A GPU kernel is a trivially copyable struct with
+//   threads                  the size of a group
+//   Shared                   the memory that a group shares
+//   operator()(group, shared)
+// and all it asks of a device is group.thread(), group.index(), group.barrier(), and
+// group.exchange(value, distance), which trades with thread ^ distance for distances below 32.
+#pragma once
+
+#include "lockstep/kernel/walk.hpp"
+
+#ifndef LOCKSTEP_GROUP_BYTES
+#define LOCKSTEP_GROUP_BYTES 16
+#endif
+#ifndef LOCKSTEP_CHUNKS
+#define LOCKSTEP_CHUNKS 2
+#endif
+#ifndef LOCKSTEP_LANES
+#define LOCKSTEP_LANES 8
+#endif
+#ifndef LOCKSTEP_THREADS
+#define LOCKSTEP_THREADS 256
+#endif
+namespace lockstep::detail::gpu {
+
+struct NothingShared {};
+
+template <class T, int N>
+using Values = Lanes<T, N, Scalar>;
+
+/// An array that may be empty, for kernel arguments.
+template <class T, int Count>
+struct Row {
+  T at[Count > 0 ? Count : 1];
+  LOCKSTEP_INLINE T& operator[](int index) { return at[index]; }
+  LOCKSTEP_INLINE const T& operator[](int index) const { return at[index]; }
+};
+
+/// Bools are bytes in memory.
+template <class T>
+using Stored = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
+
+template <class T, int N>
+LOCKSTEP_INLINE Values<T, N> from_stored(const Stored<T>* lanes) {
+  return cast_lanes<T>(Packet<Stored<T>, N>::load(lanes));
+}
+
+template <class P>
+LOCKSTEP_INLINE Row<Stored<ValueOf<P>>, P::size> to_stored(const P& values) {
+  Row<Stored<ValueOf<P>>, P::size> lanes;
+  cast_lanes<Stored<ValueOf<P>>>(values).store(lanes.at);
+  return lanes;
+}
+
+template <class Root, class Operands>
+struct Evaluator {
+  using Isa = Scalar;
+  static constexpr int lanes = Operands::lanes;
+  template <class Node>
+  static constexpr bool supplies = HasTwin<Node, Root>;
+
+  const Operands& operands;
+  // Indexed by constants alone, so only the entries in use take registers.
+  Row<Packet<float, lanes>, has_twins<Root> ? Root::nodes : 0> floats;
+  Row<Packet<double, lanes>, has_twins<Root> ? Root::nodes : 0> doubles;
+
+  template <class Leaf>
+  LOCKSTEP_DEVICE_INLINE auto read(const Leaf& leaf, int operand) const {
+    return operands.read(leaf, operand);
+  }
+
+  template <int FirstOperand, bool IsStored, class Node>
+  LOCKSTEP_DEVICE_INLINE auto supply(const Node& node) {
+    auto& kept = memory<typename Node::Value>()[first_occurrence<Node, Root>];
+    if (!node.repeats) {
+      kept = compute<FirstOperand, false>(node, *this);
+    }
+    return IsStored ? canonical(kept) : kept;
+  }
+
+  template <class Op, class First, class... Rest>
+  static LOCKSTEP_DEVICE_INLINE auto invoke(const Op& op, const First& first, const Rest&... rest) {
+    if constexpr (IsFunctor<Op>) {
+      return op.callable(first, rest...);
+    } else if constexpr (HasKernels<Op> && First::size > 1) {
+      // A few lanes at a time share their constants; more would only cost registers.
+      using Result = decltype(op(first, rest...));
+      if constexpr (sizeof(Result) > LOCKSTEP_GROUP_BYTES) {
+        return Result({invoke(op, low_half(first), low_half(rest)...).registers,
+                       invoke(op, high_half(first), high_half(rest)...).registers});
+      } else {
+        return op(first, rest...);
+      }
+    } else {
+      return op(first, rest...);
+    }
+  }
+
+ private:
+  template <class T>
+  LOCKSTEP_DEVICE_INLINE auto& memory() {
+    if constexpr (std::same_as<T, float>) {
+      return floats;
+    } else {
+      return doubles;
+    }
+  }
+
+  template <class T, int N>
+  static LOCKSTEP_DEVICE_INLINE auto low_half(const Packet<T, N>& packet) {
+    return Packet<T, N / 2>(packet.registers.low);
+  }
+
+  template <class T, int N>
+  static LOCKSTEP_DEVICE_INLINE auto high_half(const Packet<T, N>& packet) {
+    return Packet<T, N - N / 2>(packet.registers.high);
+  }
+};
+
+/// With `IsStored`, computed NaNs are canonical.
+template <bool IsStored, class Formula, class Operands>
+LOCKSTEP_DEVICE_INLINE auto evaluate(const Formula& formula, const Operands& operands) {
+  Evaluator<Formula, Operands> evaluator{operands, {}, {}};
+  return walk<0, IsStored>(formula, evaluator);
+}
+
+template <class Node>
+inline constexpr int math_calls = 0;
+template <class T, class Op, class... Nodes>
+inline constexpr int math_calls<Apply<T, Op, Nodes...>> =
+    ((HasKernels<Op> || IsFunctor<Op> ? 1 : 0) + ... + math_calls<Nodes>);
+
+/// The size of the widest element that a formula reads or gives.
+template <class Formula>
+inline constexpr int widest_element = [] {
+  constexpr unsigned sizes = Formula::read_sizes | sizeof(typename Formula::Value);
+  return sizes >= 8 ? 8 : sizes >= 4 ? 4 : sizes >= 2 ? 2 : 1;
+}();
+
+LOCKSTEP_INLINE constexpr std::int64_t divide_up(std::int64_t count, std::int64_t by) {
+  return (count + by - 1) / by;
+}
+
+/// Splits a row-major position into coordinates, slot 0 first.
+template <class Unsigned, int Rank>
+struct Decoder {
+  Decoder() = default;
+  explicit Decoder(const Slots& extents) {
+    for (int slot = 0; slot + 1 < Rank; ++slot) {
+      by[slot] = Divisor<Unsigned>(static_cast<Unsigned>(extents[slot]));
+    }
+  }
+
+  LOCKSTEP_INLINE Row<Unsigned, Rank> operator()(Unsigned position) const {
+    Row<Unsigned, Rank> coordinates;
+    LOCKSTEP_UNROLL
+    for (int slot = 0; slot + 1 < Rank; ++slot) {
+      const Unsigned outer = position / by[slot];
+      coordinates[slot] = position - outer * by[slot].value();
+      position = outer;
+    }
+    coordinates[Rank - 1] = position;
+    return coordinates;
+  }
+
+  Row<Divisor<Unsigned>, Rank - 1> by;
+};
+
+/// A Linear in a kernel's index type. Its arithmetic wraps.
+template <class Unsigned, int Rank>
+struct Form {
+  Form() = default;
+  explicit Form(const Linear& linear) : offset(static_cast<Unsigned>(linear.offset)) {
+    for (int slot = 0; slot < Rank; ++slot) {
+      slopes[slot] = static_cast<Unsigned>(linear.slopes[slot]);
+    }
+  }
+
+  LOCKSTEP_INLINE Unsigned at(const Row<Unsigned, Rank>& coordinates) const {
+    Unsigned value = offset;
+    LOCKSTEP_UNROLL
+    for (int slot = 0; slot < Rank; ++slot) {
+      value += slopes[slot] * coordinates[slot];
+    }
+    return value;
+  }
+
+  Unsigned offset = 0;
+  Row<Unsigned, Rank> slopes{};
+};
+
+}  // namespace lockstep::detail::gpu

@@ -1,0 +1,57 @@
+// Picks the kernel for an elementwise assignment on a GPU.
+#pragma once
+
+#include "lockstep/kernel/gpu/map_packed.hpp"
+#include "lockstep/kernel/gpu/map_stepped.hpp"
+#include "lockstep/kernel/gpu/map_tiled.hpp"
+
+namespace lockstep::detail::gpu {
+
+/// The part of a one-loop plan from `first` up to `end`.
+Plan part_of(Plan plan, std::int64_t first, std::int64_t end);
+
+/// The rank and the indexing are the expression's, and bound those of the plan.
+template <int TheRank, Indexing indexing, class Formula, class Device>
+void map(const Device& device, const Formula& formula, Plan plan) {
+  constexpr int rank = TheRank > 0 ? TheRank : 1;
+  constexpr bool boxed = indexing.terms > 0;
+  constexpr int terms = indexing.remaps ? indexing.terms : 0;
+  constexpr int lanes = (widest_element<Formula> == 8 ? LOCKSTEP_LANES / 2 : LOCKSTEP_LANES) /
+                        (math_calls<Formula> > 1 ? 2 : 1);
+  if (!plan.fits_32_bits) {
+    // Few lanes keep a kernel that seldom runs quick to compile.
+    device.launch(
+        SteppedMap<Formula, std::int64_t, rank, boxed, terms, math_calls<Formula> ? 1 : 4>(formula,
+                                                                                           plan));
+    return;
+  }
+  if constexpr (terms > 0) {
+    if (plan.remaps()) {
+      device.launch(SteppedMap<Formula, std::int32_t, rank, boxed, terms, lanes>(formula, plan));
+      return;
+    }
+  }
+  using Packed = PackedMap<Formula>;
+  if (Packed::suits(plan)) {
+    constexpr std::int64_t worth_two_launches = 1 << 22;
+    const std::int64_t row = plan.loops.extents[0];
+    const std::int64_t packed = row - row % Packed::width;
+    if (packed == row) {
+      device.launch(Packed(formula, plan));
+      return;
+    }
+    if (plan.loops.rank == 1 && row >= worth_two_launches) {
+      device.launch(Packed(formula, part_of(plan, 0, packed)));
+      plan = part_of(plan, packed, row);
+    }
+  }
+  if constexpr (rank > 1 && Formula::read_sizes != 0) {
+    if (arrange_tiles(plan)) {
+      device.launch(TiledMap<Formula, rank, boxed>(formula, plan));
+      return;
+    }
+  }
+  device.launch(SteppedMap<Formula, std::int32_t, rank, boxed, 0, lanes>(formula, plan));
+}
+
+}  // namespace lockstep::detail::gpu

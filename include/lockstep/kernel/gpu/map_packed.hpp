@@ -1,0 +1,67 @@
+// Elementwise assignment where every array is packed: the streaming case.
+#pragma once
+
+#include "lockstep/kernel/gpu/packed.hpp"
+
+namespace lockstep::detail::gpu {
+
+template <class Formula>
+struct PackedMap {
+  static constexpr int threads = LOCKSTEP_THREADS;
+  static constexpr int rank = 2;
+  static constexpr int width = pack_width<Formula>;
+  static constexpr int chunks = width >= 8 || math_calls<Formula> > 1 ? 1 : LOCKSTEP_CHUNKS;
+  using Shared = NothingShared;
+  using Result = Stored<typename Formula::Value>;
+
+  static bool suits(const Plan& plan) {
+    return has_packed_sources(plan, width, rank) && plan.targets[0].address.slopes[0] == 1 &&
+           is_packed(plan.targets[0], plan.loops, width);
+  }
+
+  /// A row is a whole number of packs.
+  PackedMap(const Formula& the_formula, const Plan& plan)
+      : formula(the_formula),
+        sources(kernel_accesses<PackedAccess<rank>, Formula::operands>(plan.sources)),
+        target(plan.targets[0]),
+        decode(plan.loops.extents),
+        last(static_cast<std::uint32_t>(plan.loops.size() - width)) {}
+
+  std::int64_t groups() const { return divide_up(last + width, threads * chunks * width); }
+
+  template <class Group>
+  LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& /*shared*/) const {
+    const std::uint32_t first = (group.index() * (threads * chunks) + group.thread()) * width;
+    const auto start_of = [](std::uint32_t base, int chunk) {
+      return base + static_cast<std::uint32_t>(chunk) * (threads * width);
+    };
+    if (first > last) {
+      return;
+    }
+    PackedOperands<rank, width, chunks> operands{sources.at, {}};
+    LOCKSTEP_UNROLL
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+      // A chunk past the end reads the first one again, so that no load needs a branch.
+      operands.chunks[chunk] =
+          decode(start_of(first, chunk) > last ? first : start_of(first, chunk));
+    }
+    const auto results = to_stored(evaluate<true>(formula, operands));
+    LOCKSTEP_UNROLL
+    for (int chunk = 0; chunk < chunks; ++chunk) {
+      Pack<Result, width> pack;
+      Packet<Result, width>::load(results.at + chunk * width).store(pack.lanes);
+      if (start_of(first, chunk) <= last) {
+        *reinterpret_cast<Pack<Result, width>*>(
+            target.template element<Result>(operands.chunks[chunk])) = pack;
+      }
+    }
+  }
+
+  Formula formula;
+  Row<PackedAccess<rank>, Formula::operands> sources;
+  PackedAccess<rank> target;
+  Decoder<std::uint32_t, rank> decode;
+  std::uint32_t last;
+};
+
+}  // namespace lockstep::detail::gpu

@@ -1,0 +1,67 @@
+// Elementwise assignment for any strides, pads and remaps.
+#pragma once
+
+#include "lockstep/kernel/gpu/packed.hpp"
+#include "lockstep/kernel/gpu/stepped.hpp"
+
+namespace lockstep::detail::gpu {
+
+/// Picks the slot that each thread steps along. A gap of 1 means that its lanes are neighbours.
+Stepping choose_stepping(const Shape& loops, int lanes);
+
+template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N>
+struct SteppedMap {
+  static constexpr int threads = LOCKSTEP_THREADS;
+  using Shared = NothingShared;
+  using Unsigned = std::make_unsigned_t<Index>;
+  using Source = SteppedAccess<Index, Rank, Boxed, Terms>;
+
+  SteppedMap(const Formula& the_formula, const Plan& plan)
+      : SteppedMap(the_formula, plan, choose_stepping(plan.loops, N)) {}
+
+  SteppedMap(const Formula& the_formula, const Plan& plan, Stepping stepping)
+      : formula(the_formula),
+        sources(kernel_accesses<Source, Formula::operands>(plan.sources, stepping)),
+        target(plan.targets[0], stepping),
+        gap(static_cast<Unsigned>(stepping.gap)),
+        extent(static_cast<Unsigned>(plan.loops.extents[stepping.slot])) {
+    Shape grid = plan.loops;
+    grid.extents[stepping.slot] = divide_up(grid.extents[stepping.slot], N);
+    decode = Decoder<Unsigned, Rank>(grid.extents);
+    total = static_cast<Unsigned>(grid.size());
+    for (int slot = 0; slot < Rank; ++slot) {
+      scales[slot] = slot == stepping.slot && stepping.gap == 1 ? N : 1;
+    }
+    step_coordinate.slopes[stepping.slot] = 1;
+  }
+
+  std::int64_t groups() const { return divide_up(static_cast<std::int64_t>(total), threads); }
+
+  template <class Group>
+  LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& /*shared*/) const {
+    const Unsigned position = Unsigned{group.index()} * threads + group.thread();
+    if (position >= total) {
+      return;
+    }
+    Row<Unsigned, Rank> at = decode(position);
+    LOCKSTEP_UNROLL
+    for (int slot = 0; slot < Rank; ++slot) {
+      at[slot] *= scales[slot];
+    }
+    const Unsigned step_at = step_coordinate.at(at);
+    const SteppedOperands<Source, N> operands{sources.at, {at, step_at, gap, extent - step_at}};
+    target.store(operands.cursor, to_stored(evaluate<true>(formula, operands)));
+  }
+
+  Formula formula;
+  Row<Source, Formula::operands> sources;
+  SteppedAccess<Index, Rank, false, 0> target;
+  Decoder<Unsigned, Rank> decode;
+  Row<Unsigned, Rank> scales;
+  Form<Unsigned, Rank> step_coordinate;
+  Unsigned gap;
+  Unsigned extent;
+  Unsigned total;
+};
+
+}  // namespace lockstep::detail::gpu

@@ -1,0 +1,63 @@
+// From an expression's shape and operands to the fewest loops that visit every element.
+#pragma once
+
+#include "lockstep/layout/operand.hpp"
+
+namespace lockstep::detail {
+
+/// How one array is addressed from the loop counters.
+struct Access {
+  const void* data = nullptr;
+  int element_size = 0;
+  bool counts = false;
+  Affine address;
+  /// Elements exist from `low` up to `high`; elsewhere they are the fill.
+  Slots low{};
+  Slots high{};
+  bool boxed = false;
+  std::uint64_t fill = 0;
+  /// What neither the address nor the box can express.
+  std::vector<Term> terms;
+
+  /// Whether it is one unbroken row-major run over these loops.
+  bool is_dense(const Shape& loops) const;
+};
+
+struct Plan {
+  /// At least one loop; slot 0 is the innermost.
+  Shape loops;
+  std::vector<Access> sources;
+  /// Where results go, and any other position that the kernel counts.
+  std::vector<Access> targets;
+  /// Whether 32 bits hold every counter and every address.
+  bool fits_32_bits = false;
+
+  /// Rewrites every access for other loops.
+  void change_loops(const AxisMap& map);
+
+  bool remaps() const;
+};
+
+/// The loops run through the slots in the given order, merged wherever every access allows.
+/// `shape` is not empty.
+Plan make_plan(const Shape& shape, std::span<const Operand> sources,
+               std::span<const Operand> targets, const AxisMap& order);
+
+/// The plan of an assignment, whose loops follow the target through memory. Throws if two of the
+/// target's elements may share an address.
+Plan plan_assignment(const Shape& shape, std::span<const Operand> sources, const Operand& target);
+
+/// The slot along which an access moves least, if a tile across it and slot 0 would save that
+/// access from touching a new cache line at each step. Otherwise 0.
+int crossing_slot(const Access& access, const Shape& loops);
+
+/// If some access has a crossing slot, makes it slot 1 and returns true.
+bool arrange_tiles(Plan& plan);
+
+/// The plan in words.
+std::string describe(const Plan& plan, bool tiled);
+
+/// The name of a source in descriptions: a, b, c and so on.
+std::string source_name(int source);
+
+}  // namespace lockstep::detail

@@ -1,0 +1,43 @@
+// One thread's evaluation of an expression, a patch at a time.
+#pragma once
+
+#include "kernel/cpu/operand_reader.hpp"
+#include "kernel/cpu/workspace.hpp"
+
+namespace lockstep::detail {
+
+class PatchReader {
+ public:
+  PatchReader(const Producer& producer, const Plan& plan, const Shape& patch_shape)
+      : producer_(producer),
+        workspace_(1 + static_cast<int>(plan.sources.size()) + producer.buffers,
+                   patch_shape.size()),
+        inputs_(plan.sources.size()) {
+    operands_.reserve(plan.sources.size());
+    int buffer = 1;
+    for (const Access& source : plan.sources) {
+      operands_.emplace_back(source, plan.loops, patch_shape, workspace_[buffer++]);
+    }
+    scratch_ = workspace_.from(buffer);
+  }
+
+  /// Returns where the values are: in `target` unless they are somewhere already.
+  const void* read(const Patch& patch, void* target) {
+    for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
+      inputs_[operand] = operands_[operand].read(patch);
+    }
+    return producer_.run(producer_.formula, inputs_.data(), patch.count, target, scratch_);
+  }
+
+  /// The values stay valid until the next read.
+  const void* read(const Patch& patch) { return read(patch, workspace_[0]); }
+
+ private:
+  Producer producer_;
+  Workspace workspace_;
+  Scratch scratch_{};
+  std::vector<OperandReader> operands_;
+  std::vector<const void*> inputs_;
+};
+
+}  // namespace lockstep::detail

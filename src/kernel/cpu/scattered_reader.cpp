@@ -1,0 +1,102 @@
+#include "kernel/cpu/scattered_reader.hpp"
+
+#include <algorithm>
+
+#include "kernel/cpu/block_copy.hpp"
+
+namespace lockstep::detail {
+
+ScatteredReader::ScatteredReader(const Access& access, const Shape& loops, const Shape& patch_shape)
+    : access_(access),
+      rank_(loops.rank),
+      offsets_(offsets_over(access.address.slopes, patch_shape)),
+      addresses_(access.terms.empty() ? 0 : offsets_.size()),
+      present_(access.boxed || !access.terms.empty() ? offsets_.size() : 0) {
+  for (const Term& term : access.terms) {
+    steps_.push_back({&term.argument, TermRule<std::int64_t>(term),
+                      offsets_over(term.argument.slopes, patch_shape), Column(offsets_.size())});
+  }
+  for (int slot = 0; slot < rank_; ++slot) {
+    if (access.low[slot] != 0 || access.high[slot] != loops.extents[slot]) {
+      Slots unit{};
+      unit[slot] = 1;
+      coordinates_[static_cast<std::size_t>(slot)] = offsets_over(unit, patch_shape);
+    }
+  }
+}
+
+void ScatteredReader::evaluate(const Affine& affine, const Column& offsets, const Patch& patch,
+                               Column& values) const {
+  const auto base = static_cast<std::uint64_t>(affine.at(patch.origin, rank_));
+  const auto count = static_cast<std::size_t>(patch.count);
+  for (std::size_t at = 0; at < count; ++at) {
+    values[at] = base + offsets[at];
+  }
+  for (std::size_t term = 0; term < affine.weights.size(); ++term) {
+    const auto weight = static_cast<std::uint64_t>(affine.weights[term]);
+    for (std::size_t at = 0; weight != 0 && at < count; ++at) {
+      values[at] += weight * steps_[term].values[at];
+    }
+  }
+}
+
+/// Sets `present_` by the box, and returns whether any element lies outside it.
+bool ScatteredReader::check_box(const Patch& patch) {
+  std::ranges::fill(present_, 1);
+  bool cut = false;
+  for (int slot = 0; slot < rank_ && access_.boxed; ++slot) {
+    const std::int64_t first = patch.origin[slot] - access_.low[slot];
+    const std::int64_t span = access_.high[slot] - access_.low[slot];
+    if (first >= 0 && first + patch.shape.extents[slot] <= span) {
+      continue;
+    }
+    cut = true;
+    const std::uint64_t* const coordinates = coordinates_[static_cast<std::size_t>(slot)].data();
+    std::uint8_t* const present = present_.data();
+    for (std::int64_t at = 0, count = patch.count; at < count; ++at) {
+      const bool inside =
+          coordinates[at] + static_cast<std::uint64_t>(first) < static_cast<std::uint64_t>(span);
+      present[at] = static_cast<std::uint8_t>(present[at] & (inside ? 1 : 0));
+    }
+  }
+  return cut;
+}
+
+void ScatteredReader::read(const Patch& patch, void* target) {
+  const std::int64_t count = patch.count;
+  bool gaps = check_box(patch);
+  for (Step& step : steps_) {
+    evaluate(*step.argument, step.offsets, patch, step.values);
+    step.rule.apply(step.values.data(), present_.data(), static_cast<int>(count));
+    gaps = gaps || step.rule.rule == Rule::bound;
+  }
+  std::uint64_t base = 0;
+  const std::uint64_t* offsets = addresses_.data();
+  if (steps_.empty()) {
+    base = static_cast<std::uint64_t>(access_.address.at(patch.origin, rank_));
+    offsets = offsets_.data();
+  } else {
+    evaluate(access_.address, offsets_, patch, addresses_);
+  }
+  with_bits_type(access_.element_size, [&, base, offsets]<class T>(T /*type*/) {
+    T* __restrict const values = static_cast<T*>(target);
+    const auto* const source = static_cast<const T*>(access_.data);
+    const auto fill = static_cast<T>(access_.fill);
+    const std::uint8_t* const present = present_.data();
+    if (access_.counts) {
+      std::transform(offsets, offsets + count, values,
+                     [&](std::uint64_t offset) { return static_cast<T>(base + offset); });
+    } else if (gaps) {
+      for (std::int64_t at = 0; at < count; ++at) {
+        values[at] =
+            present[at] != 0 ? source[static_cast<std::int64_t>(base + offsets[at])] : fill;
+      }
+    } else {
+      for (std::int64_t at = 0; at < count; ++at) {
+        values[at] = source[static_cast<std::int64_t>(base + offsets[at])];
+      }
+    }
+  });
+}
+
+}  // namespace lockstep::detail

@@ -1,0 +1,39 @@
+// Reads a patch element by element, where an operand has no long runs.
+#pragma once
+
+#include "kernel/cpu/patches.hpp"
+
+namespace lockstep::detail {
+
+/// Works out the addresses of a whole patch one term at a time, so that every loop is tight.
+class ScatteredReader {
+ public:
+  ScatteredReader(const Access& access, const Shape& loops, const Shape& patch_shape);
+
+  void read(const Patch& patch, void* target);
+
+ private:
+  using Column = std::vector<std::uint64_t>;
+
+  struct Step {
+    const Affine* argument;
+    TermRule<std::int64_t> rule;
+    Column offsets;
+    Column values;
+  };
+
+  void evaluate(const Affine& affine, const Column& offsets, const Patch& patch,
+                Column& values) const;
+  bool check_box(const Patch& patch);
+
+  const Access& access_;
+  int rank_;
+  std::vector<Step> steps_;
+  Column offsets_;
+  Column addresses_;
+  /// For each slot that the box cuts, every element's coordinate within the patch.
+  std::array<Column, max_rank> coordinates_;
+  std::vector<std::uint8_t> present_;
+};
+
+}  // namespace lockstep::detail

@@ -1,0 +1,52 @@
+// The host's side of choosing and sizing GPU kernels.
+#include <algorithm>
+
+#include "lockstep/kernel/gpu/map.hpp"
+
+namespace lockstep::detail::gpu {
+
+bool is_packed(const Access& access, const Shape& loops, int width) {
+  const Slots& slopes = access.address.slopes;
+  if (access.boxed || !access.terms.empty()) {
+    return false;
+  }
+  if (slopes[0] == 0 || access.counts) {
+    return true;
+  }
+  const auto first = reinterpret_cast<std::uintptr_t>(access.data) +
+                     static_cast<std::uintptr_t>(access.address.offset * access.element_size);
+  return slopes[0] == 1 && first % static_cast<std::uintptr_t>(width * access.element_size) == 0 &&
+         std::all_of(slopes.begin() + 1, slopes.begin() + loops.rank,
+                     [&](std::int64_t slope) { return slope % width == 0; });
+}
+
+bool has_packed_sources(const Plan& plan, int width, int most_loops) {
+  return plan.fits_32_bits && plan.loops.rank <= most_loops &&
+         std::ranges::all_of(plan.sources, [&](const Access& source) {
+           return is_packed(source, plan.loops, width);
+         });
+}
+
+Stepping choose_stepping(const Shape& loops, int lanes) {
+  const auto idle_share = [&](int slot) {
+    const std::int64_t extent = loops.extents[slot];
+    return 8 * (divide_up(extent, lanes) * lanes - extent) / extent;  // In eighths.
+  };
+  // Neighbouring rows share what a stencil reads, if a row is long enough to fill a warp.
+  if (loops.extents[0] >= 32 && idle_share(1) == 0) {
+    return {1, 1};
+  }
+  int best = loops.rank - 1;
+  for (int slot = best - 1; slot >= 0; --slot) {
+    best = idle_share(slot) < idle_share(best) ? slot : best;
+  }
+  return {best, divide_up(loops.extents[best], lanes)};
+}
+
+Plan part_of(Plan plan, std::int64_t first, std::int64_t end) {
+  const Subscript part = range(first, end);
+  plan.change_loops(slice_map(plan.loops, {&part, 1}));
+  return plan;
+}
+
+}  // namespace lockstep::detail::gpu

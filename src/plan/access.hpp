@@ -1,0 +1,10 @@
+#pragma once
+
+#include "lockstep/plan/plan.hpp"
+
+namespace lockstep::detail {
+
+/// Keeps only the terms that matter over this shape, and turns bounds on one axis into the box.
+Access make_access(const Operand& operand, const Shape& shape);
+
+}  // namespace lockstep::detail

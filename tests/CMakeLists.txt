@@ -1,0 +1,53 @@
+find_package(GTest REQUIRED)
+
+add_library(lockstep_test_support INTERFACE)
+target_include_directories(lockstep_test_support INTERFACE . ../examples)
+target_compile_definitions(lockstep_test_support INTERFACE
+  LOCKSTEP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+target_link_libraries(lockstep_test_support INTERFACE
+  lockstep::lockstep lockstep_warnings GTest::gmock GTest::gtest_main)
+
+# A test program for the host.
+function(lockstep_add_test name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE lockstep_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+# Sources that use support/device.hpp, built for each back end. The CPU's program runs with each
+# instruction set and several thread counts. A GPU's reports as skipped where there is no GPU.
+function(lockstep_add_device_test name)
+  add_executable(${name}_cpu ${ARGN})
+  target_link_libraries(${name}_cpu PRIVATE lockstep_test_support)
+  foreach(setting IN ITEMS avx512:1 avx512:3 avx2:2 scalar:7)
+    string(REPLACE ":" ";" parts ${setting})
+    list(POP_FRONT parts isa threads)
+    add_test(NAME ${name}_${isa}_${threads} COMMAND ${name}_cpu)
+    set_tests_properties(${name}_${isa}_${threads} PROPERTIES
+      ENVIRONMENT "LOCKSTEP_ISA=${isa};LOCKSTEP_THREADS=${threads};OMP_WAIT_POLICY=passive")
+  endforeach()
+  if(LOCKSTEP_CUDA)
+    lockstep_add_cuda_test(${name}_cuda ${ARGN})
+  endif()
+endfunction()
+
+function(lockstep_add_cuda_test name)
+  lockstep_as_cuda(sources ${ARGN})
+  lockstep_add_test(${name} ${sources})
+  target_link_libraries(${name} PRIVATE lockstep::cuda)
+  target_compile_definitions(${name} PRIVATE LOCKSTEP_TEST_CUDA)
+  set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+endfunction()
+
+lockstep_add_test(host integer/divisor_test.cpp tensor/types_test.cpp)
+lockstep_add_test(divisor_without_int128 integer/divisor_test.cpp)
+target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
+
+lockstep_add_device_test(tensor
+  integer/divisor_tensor_test.cpp
+  tensor/arithmetic_test.cpp
+  tensor/assignment_test.cpp
+  tensor/chains_test.cpp
+  tensor/indexing_test.cpp
+  tensor/map_test.cpp
+  tensor/print_test.cpp)
