@@ -118,7 +118,9 @@ const Family family = {
      .exact = exact_digamma,
      .points = joined({every(0.5, 0, 34),
                        centres_and_edges(),
-                       {1.4616321449683622, digamma_zero(1), digamma_zero(2), digamma_zero(33)},
+                       {1.4616321449683622, digamma_zero(2), digamma_zero(33)},
+                       // Of the first four million zeros, doubles come nearest to these.
+                       {digamma_zero(1), digamma_zero(6), digamma_zero(2978)},
                        {0x1p-128, 0x1p-1024, 0x1p23, 0x1p52}}),
      .samplers = {uniform(0, 4), uniform(-4, 0), uniform(-200, 200), nearest_to_digamma_zero,
                   nearest_to_distant_digamma_zero}},

@@ -5,7 +5,8 @@
 // reflect, in double for both precisions and in two parts; where that cancels, doubles take three
 // (digamma_zeros.hpp). Negative integers give NaN, since the two sides of a pole differ in sign.
 //
-// Within 1 ULP in float and 2 in double.
+// Within 1 ULP in float and 2 in double. The worst found, among all floats and sampled doubles:
+//   0.90 at -0x1.de2db6p-3f, 0.78 at -0x1.bfbeb4667191p-3
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log_wide.hpp"

@@ -2,7 +2,7 @@
 //
 // Every negative unit interval holds a zero, far too many to tabulate. Some double in each octave
 // is likely to bring the two terms of the reflection formula within 2^-53 of each other, so both
-// are summed to about 2^-120.
+// are summed to about 2^-125.
 #pragma once
 
 #include "lockstep/math/special/gamma/digamma_zeros_tables.hpp"

@@ -5,7 +5,8 @@
 // parts. That still cancels too much beside the 29 zeros that doubles can resolve, so in double
 // each has a polynomial of its own.
 //
-// Within 1 ULP in float and 2 in double.
+// Within 1 ULP in float and 2 in double. The worst found, among all floats and sampled doubles:
+//   0.77 at -0x1.ba5fd2p-3f, 0.97 at 0x1.3fffffffffcbcp+0
 #pragma once
 
 #include "lockstep/math/special/gamma/lgamma_tables.hpp"

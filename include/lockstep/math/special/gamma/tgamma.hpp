@@ -5,7 +5,8 @@
 // negative arguments reflect, in double for both precisions, and the power of two is applied last
 // so that nothing overflows on the way. Factorials that fit the type are exact.
 //
-// Within 1 ULP in float and 2 in double.
+// Within 1 ULP in float and 2 in double. The worst found, among all floats and sampled doubles:
+//   0.63 at 0x1.df7726p-3f, 0.75 at -0x1.554e8a4faf5fp+7
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"

@@ -4,7 +4,11 @@
 // float and 28 in double, and asymptotic beyond. They and the exponential are in two parts, so the
 // product rounds once. Its power of two comes last, since I0 is finite where exp is not.
 //
-// Within 1 ULP in float and 2 in double.
+// Within 1 ULP in float and 2 in double. The worst found, among all floats and sampled doubles:
+//   i0   0.63 at 0x1.be3428p+0f, 0.59 at 0x1.c6dbd416abadcp-3
+//   i1   0.76 at 0x1.0d716p+4f,  0.65 at 0x1.3fe9e8e98b3p+1
+//   i0e  0.61 at 0x1.3ec0c4p+0f, 0.80 at 0x1.ffffffffffffdp-3
+//   i1e  0.78 at 0x1.3fdb1ap+3f, 0.66 at 0x1.2f6301cfd1646p+1
 #pragma once
 
 #include "lockstep/math/piecewise.hpp"
@@ -41,11 +45,11 @@ LOCKSTEP_INLINE Wide<P> asymptotic_bessel_i(const P& x) {
 /// For x that is not negative.
 template <int Order, RealPacket P>
 LOCKSTEP_INLINE Wide<P> scaled_bessel_i(const P& x) {
-  const Wide<P> tabulated = tabulated_bessel_i<Order>(x);
+  Wide<P> result = tabulated_bessel_i<Order>(x);
   if (const auto large = x >= bessel_i_pieces_end<ValueOf<P>>; rarely(large)) {
-    return where(large, asymptotic_bessel_i<Order>(x), tabulated);
+    result = where(large, asymptotic_bessel_i<Order>(x), result);
   }
-  return tabulated;
+  return result;
 }
 
 template <int Order, RealPacket P>

@@ -4,7 +4,11 @@
 // unscaled ones are series with a term in log x. Each is in two parts, as is the exponential that
 // turns it into the other, so the product rounds once.
 //
-// Within 1 ULP in float and 2 in double.
+// Within 1 ULP in float and 2 in double. The worst found, among all floats and sampled doubles:
+//   k0   0.77 at 0x1.9ea9cep-3f, 0.73 at 0x1.60bdb68a77f13p+9
+//   k1   0.77 at 0x1.55f0f2p+6f, 0.71 at 0x1.fc8979bc7dda5p-3
+//   k0e  0.66 at 0x1.aadea8p-3f, 0.59 at 0x1.94d96d6a7ce86p-3
+//   k1e  0.60 at 0x1.a140ecp-3f, 0.75 at 0x1.3fffffe81e12fp-2
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log_wide.hpp"
@@ -15,17 +19,17 @@
 
 namespace lockstep::detail::math {
 
-/// exp(x) K(x), for x from octaves_start up.
 template <const auto& pieces, const auto& series, const auto& series_low, RealPacket P>
 LOCKSTEP_INLINE Wide<P> tabulated_or_asymptotic(const P& x) {
   const auto [column, centre] = octave_interval(x);
-  const Wide<P> tabulated = wide_horner<pieces, 2>(x - centre, column);
+  Wide<P> result = wide_horner<pieces, 2>(x - centre, column);
   if (const auto large = x >= octaves_end<ValueOf<P>>; rarely(large)) {
-    return where(large, series_over_root<series, series_low>(x), tabulated);
+    result = where(large, series_over_root<series, series_low>(x), result);
   }
-  return tabulated;
+  return result;
 }
 
+/// exp(x) K(x), for x from octaves_start up.
 template <int Order, RealPacket P, class T = ValueOf<P>>
 LOCKSTEP_INLINE Wide<P> scaled_bessel_k(const P& x) {
   if constexpr (Order == 0) {
