@@ -51,3 +51,4 @@ lockstep_add_device_test(tensor
   tensor/indexing_test.cpp
   tensor/map_test.cpp
   tensor/print_test.cpp)
+add_subdirectory(math)

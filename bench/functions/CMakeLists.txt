@@ -14,3 +14,9 @@ if(LOCKSTEP_PEERS)
   target_include_directories(lockstep_bench_functions SYSTEM PRIVATE "${LOCKSTEP_PEERS}/include")
 endif()
 set_source_files_properties(boost.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+
+if(LOCKSTEP_CUDA)
+  add_executable(lockstep_bench_functions_cuda cuda.cpp cuda_rivals.cu)
+  target_link_libraries(lockstep_bench_functions_cuda PRIVATE
+    lockstep_catalog_cuda benchmark::benchmark)
+endif()

@@ -5,6 +5,7 @@
 #include "catalog/inputs.hpp"
 #include "lockstep/packet/dispatch.hpp"
 #include "peers.hpp"
+#include "rows.hpp"
 
 namespace lockstep::tools {
 namespace {
@@ -57,9 +58,7 @@ void run(benchmark::State& state, const Function& function, const ForeignKernel&
 }
 
 void add(const Function& function, const Peer& peer, detail::IsaLevel level) {
-  const std::string name =
-      std::string(function.name) + "/" + std::string(function.format.name) + "/" + peer.name;
-  benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
+  benchmark::RegisterBenchmark(row_name(function, peer.name).c_str(), [=](benchmark::State& state) {
     detail::cap_isa(level);
     run(state, function, peer.kernel);
   })->MinTime(0.01);
@@ -69,10 +68,8 @@ void add_all() {
   const detail::IsaLevel best = detail::active_isa();
   const Route scalar_calls = route_through<OneAtATime>();
   benchmark::AddCustomContext("instruction_set", detail::name_of(best));
-  for (const Function& function : functions()) {
-    if (function.family == "exact" && function.name != "sqrt") {
-      continue;
-    }
+  for (const Function* chosen : benchmarked_functions()) {
+    const Function& function = *chosen;
     add(function, {"Lockstep", function.kernel}, best);
     if (best == detail::IsaLevel::avx512) {
       add(function, {"Lockstep AVX2", function.kernel}, detail::IsaLevel::avx2);

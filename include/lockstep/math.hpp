@@ -13,11 +13,21 @@ struct takes_float_double_integers_packets_or_tensors;
 struct takes_float_double_integers_packets_or_tensors_and_an_integer_order_or_exponent;
 
 namespace detail {
+// After a call to a deleted function clang lists every overload; after this attribute it does not.
+#if __has_attribute(diagnose_if) && !defined(__NVCC__)
+#define LOCKSTEP_REFUSED \
+  __attribute__((        \
+      unavailable("it takes float, double, integers, packets or tensors, and an integer order")))
+template <class Op>
+using Refusal = double;
+#else
+#define LOCKSTEP_REFUSED = delete
 template <class Op>
 using Refusal = std::conditional_t<
     (Op::fixed_position >= 0 && Integer<typename Op::Fixed>),
     takes_float_double_integers_packets_or_tensors_and_an_integer_order_or_exponent,
     takes_float_double_integers_packets_or_tensors>;
+#endif
 }  // namespace detail
 
 #define LOCKSTEP_ON_VALUES(name, ...)                                                             \
@@ -27,11 +37,12 @@ using Refusal = std::conditional_t<
     return detail::call<detail::function::name, std::remove_cvref_t<Arguments>...>(arguments...); \
   }                                                                                               \
   template <class... Arguments>                                                                   \
-  LOCKSTEP_FUNCTION detail::Refusal<detail::function::name> name(Arguments&&...) = delete;
+  LOCKSTEP_FUNCTION detail::Refusal<detail::function::name> name(Arguments&&...) LOCKSTEP_REFUSED;
 LOCKSTEP_EXACT_FUNCTIONS(LOCKSTEP_ON_VALUES)
 LOCKSTEP_MATH_FUNCTIONS(LOCKSTEP_ON_VALUES)
 LOCKSTEP_ON_VALUES(where, )
 #undef LOCKSTEP_ON_VALUES
+#undef LOCKSTEP_REFUSED
 
 template <class Sine, class Cosine>
 struct SineAndCosine {

@@ -97,26 +97,6 @@ Options parse_options(int count, char** words) {
   return options;
 }
 
-std::vector<const Function*> choose_functions(const Options& options) {
-  const auto is_named = [](const Function& function, const std::string& name) {
-    return function.name == name || function.family == name;
-  };
-  for (const std::string& name : options.names) {
-    if (std::ranges::none_of(functions(), [&](const auto& each) { return is_named(each, name); })) {
-      throw std::invalid_argument("this build has no function or family '" + name + "'");
-    }
-  }
-  std::vector<const Function*> chosen;
-  for (const Function& function : functions()) {
-    const auto names_it = [&](const std::string& name) { return is_named(function, name); };
-    if ((options.names.empty() || std::ranges::any_of(options.names, names_it)) &&
-        (options.type.empty() || options.type == function.format.name)) {
-      chosen.push_back(&function);
-    }
-  }
-  return chosen;
-}
-
 std::ofstream open_for_writing(const std::string& path) {
   std::ofstream file(path);
   if (!path.empty() && !file) {
@@ -126,7 +106,10 @@ std::ofstream open_for_writing(const std::string& path) {
 }
 
 bool run(const Options& options) {
-  const std::vector<const Function*> chosen = choose_functions(options);
+  std::vector<const Function*> chosen = functions_named(options.names);
+  std::erase_if(chosen, [&](const Function* function) {
+    return !options.type.empty() && options.type != function->format.name;
+  });
   std::ofstream results = open_for_writing(options.results);
   std::ofstream curves = open_for_writing(options.curves);
   Report::write_csv_header(results);

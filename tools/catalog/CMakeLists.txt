@@ -9,4 +9,16 @@ file(CONFIGURE OUTPUT families.inc CONTENT "${lines}")
 add_library(lockstep_catalog STATIC cases.cpp exact.cpp function.cpp inputs.cpp list.cpp
   shared_library.cpp)
 target_include_directories(lockstep_catalog PUBLIC .. PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(lockstep_catalog PRIVATE lockstep_math lockstep_build_options ${CMAKE_DL_LIBS})
+target_link_libraries(lockstep_catalog PRIVATE lockstep_build_options ${CMAKE_DL_LIBS})
+if(LOCKSTEP_FAMILIES)
+  target_link_libraries(lockstep_catalog PRIVATE lockstep_math)
+else()
+  target_link_libraries(lockstep_catalog PUBLIC lockstep::lockstep)
+endif()
+
+if(LOCKSTEP_CUDA)
+  add_library(lockstep_catalog_cuda STATIC cuda/gpu.cpp cuda/kernel_route.cu cuda/tensor_route.cu)
+  target_include_directories(lockstep_catalog_cuda SYSTEM PUBLIC
+    ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_link_libraries(lockstep_catalog_cuda PUBLIC lockstep_catalog lockstep::cuda lockstep_warnings)
+endif()

@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <sstream>
+#include <stdexcept>
 
 namespace lockstep::tools {
 namespace {
@@ -86,6 +87,24 @@ std::vector<double> widen(const Function& function, std::span<const std::byte> r
     values[index] = function.format.from_bits(bits);
   }
   return values;
+}
+
+std::vector<const Function*> functions_named(const std::vector<std::string>& names) {
+  std::vector<const Function*> chosen;
+  std::vector<std::string> unknown = names;
+  for (const Function& function : functions()) {
+    const auto names_it = [&](const std::string& name) {
+      return function.name == name || function.family == name;
+    };
+    if (names.empty() || std::ranges::any_of(names, names_it)) {
+      chosen.push_back(&function);
+    }
+    std::erase_if(unknown, names_it);
+  }
+  if (!unknown.empty()) {
+    throw std::invalid_argument("this build has no function or family '" + unknown[0] + "'");
+  }
+  return chosen;
 }
 
 std::string hex(double value) {

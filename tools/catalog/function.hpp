@@ -58,6 +58,9 @@ std::span<const Function> functions();
 /// Null if there is none.
 const Function* find_function(std::string_view name, const Format& format);
 
+/// Those with one of these names or families; all if there is none. Throws on an unknown name.
+std::vector<const Function*> functions_named(const std::vector<std::string>& names);
+
 std::string hex(double value);
 
 /// Inputs as a kernel takes them.

@@ -19,6 +19,10 @@ class Route {
         erase<Runner, Call>(std::type_identity<Kind<double>>{});
   }
 
+  bool has(const Function& function) const {
+    return kernels_.contains({function.name, function.format.name});
+  }
+
   Kernel operator[](const Function& function) const {
     return kernels_.at({function.name, function.format.name});
   }

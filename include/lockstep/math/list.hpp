@@ -16,6 +16,11 @@
 #include "lockstep/math/special/gamma/list.hpp"
 #include "lockstep/math/special/modified_bessel/list.hpp"
 
+// Keeps the macros below out of the error that g++ prints for a wrong argument.
+#if __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 #define LOCKSTEP_ELEMENTARY_FUNCTIONS(X) \
   LOCKSTEP_ALGEBRAIC_FUNCTIONS(X)        \
   LOCKSTEP_EXPONENTIAL_FUNCTIONS(X)      \
