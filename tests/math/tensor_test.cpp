@@ -9,7 +9,10 @@ namespace lockstep::tools {
 namespace {
 
 TEST(MathRoutes, TensorsOnEachInstructionSet) {
-  const Evaluate evaluate = on_host(route_through_tensors<Cpu>());
+  using Device = Cpu;
+  Route route;
+  LOCKSTEP_CATALOGUED_FUNCTIONS(LOCKSTEP_ADD_TENSOR_KERNELS)
+  const Evaluate evaluate = on_host(route);
   for_each_instruction_set([&](const char* name) {
     SCOPED_TRACE(name);
     expect_cases_and_checksums(evaluate);

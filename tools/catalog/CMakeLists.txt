@@ -17,7 +17,16 @@ else()
 endif()
 
 if(LOCKSTEP_CUDA)
-  add_library(lockstep_catalog_cuda STATIC cuda/gpu.cpp cuda/kernel_route.cu cuda/tensor_route.cu)
+  add_library(lockstep_catalog_cuda STATIC cuda/gpu.cpp cuda/kernel_route.cu)
+  # Tensor kernels take minutes to compile, so each family has a file of its own.
+  foreach(family IN LISTS LOCKSTEP_BUILT_FAMILIES ITEMS catalogued_exact)
+    string(TOUPPER "${family}" upper)
+    configure_file(cuda/tensor_family.cu.in ${family}.cu @ONLY)
+    target_sources(lockstep_catalog_cuda PRIVATE ${family}.cu)
+    string(APPEND families "X(add_${family}_kernels)\n")
+  endforeach()
+  file(CONFIGURE OUTPUT tensor_families.inc CONTENT "${families}")
+  target_include_directories(lockstep_catalog_cuda PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
   target_include_directories(lockstep_catalog_cuda SYSTEM PUBLIC
     ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
   target_link_libraries(lockstep_catalog_cuda PUBLIC lockstep_catalog lockstep::cuda lockstep_warnings)

@@ -28,15 +28,9 @@ struct OnTensors {
   }
 };
 
-/// Its kernels take the device's memory.
-template <class Device>
-Route route_through_tensors() {
-  Route route;
-#define LOCKSTEP_ADD(name, Kind, ...) \
-  route.add<OnTensors<Device>, tensor_calls::name, detail::Kind>(#name);
-  LOCKSTEP_CATALOGUED_FUNCTIONS(LOCKSTEP_ADD)
-#undef LOCKSTEP_ADD
-  return route;
-}
-
 }  // namespace lockstep::tools
+
+/// For a line of a function list, where `route` and `Device` are in scope. The kernels that it adds
+/// take the device's memory.
+#define LOCKSTEP_ADD_TENSOR_KERNELS(name, Kind, ...) \
+  route.add<OnTensors<Device>, tensor_calls::name, detail::Kind>(#name);

@@ -1,5 +1,7 @@
 // Compares the GPU's bits with the CPU's: on all 2^32 inputs of each one-argument float function,
 // and on 10^8 samples of the others. Usage: lockstep_same_bits [function or family ...]
+#include <malloc.h>
+
 #include <chrono>
 #include <cstring>
 #include <iostream>
@@ -151,6 +153,9 @@ class Comparison {
 
 int main(int count, char** words) try {
   using namespace lockstep;
+  // Keeps freed blocks, whose page faults would otherwise take as long as the comparison.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
   const auto chosen = tools::functions_named({words + 1, words + count});
   const std::string gpu = tools::gpu_name();
   std::cout << std::unitbuf;

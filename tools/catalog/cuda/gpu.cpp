@@ -4,6 +4,18 @@
 
 namespace lockstep::tools {
 
+#define X(add_kernels) void add_kernels(Route& route);
+#include "tensor_families.inc"
+#undef X
+
+Route cuda_tensor_route() {
+  Route route;
+#define X(add_kernels) add_kernels(route);
+#include "tensor_families.inc"  // NOLINT(readability-duplicate-include)
+#undef X
+  return route;
+}
+
 void require(cudaError_t status) {
   if (status != cudaSuccess) {
     throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
