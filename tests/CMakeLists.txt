@@ -52,3 +52,4 @@ lockstep_add_device_test(tensor
   tensor/map_test.cpp
   tensor/print_test.cpp)
 add_subdirectory(math)
+add_subdirectory(interop)

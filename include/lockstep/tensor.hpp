@@ -5,6 +5,7 @@
 #include "lockstep/expr/elementwise.hpp"
 #include "lockstep/expr/rearrange.hpp"
 #include "lockstep/expr/remap.hpp"
+#include "lockstep/interop/npy.hpp"
 #include "lockstep/tensor/checksum.hpp"
 #include "lockstep/tensor/factories.hpp"
 #include "lockstep/tensor/print.hpp"
