@@ -39,7 +39,7 @@ function(lockstep_add_cuda_test name)
   set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 endfunction()
 
-lockstep_add_test(host integer/divisor_test.cpp tensor/types_test.cpp)
+lockstep_add_test(host device/cpu_test.cpp integer/divisor_test.cpp tensor/types_test.cpp)
 lockstep_add_test(divisor_without_int128 integer/divisor_test.cpp)
 target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
 
@@ -53,3 +53,17 @@ lockstep_add_device_test(tensor
   tensor/print_test.cpp)
 add_subdirectory(math)
 add_subdirectory(interop)
+lockstep_add_device_test(toolkit
+  tensor/half_test.cpp
+  tensor/random_test.cpp
+  tensor/reductions_test.cpp
+  tensor/tree_order_test.cpp)
+lockstep_add_device_test(checksums tensor/checksums_test.cpp)
+include(numpy.cmake)
+
+# Too long to repeat for each instruction set.
+lockstep_add_test(large tensor/large_test.cpp)
+if(LOCKSTEP_CUDA)
+  lockstep_add_cuda_test(large_cuda tensor/large_test.cpp)
+  lockstep_add_cuda_test(stream_cuda device/stream_test.cpp)
+endif()

@@ -41,8 +41,6 @@ using Refusal = std::conditional_t<
 LOCKSTEP_EXACT_FUNCTIONS(LOCKSTEP_ON_VALUES)
 LOCKSTEP_MATH_FUNCTIONS(LOCKSTEP_ON_VALUES)
 LOCKSTEP_ON_VALUES(where, )
-#undef LOCKSTEP_ON_VALUES
-#undef LOCKSTEP_REFUSED
 
 template <class Sine, class Cosine>
 struct SineAndCosine {

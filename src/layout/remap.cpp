@@ -223,6 +223,15 @@ Shape take_along_operands(Operands operands, const Shape& shape, const CheckedIn
   return change.apply(operands);
 }
 
+void check_same_shapes(const char* operation, std::span<const Shape> shapes) {
+  for (const Shape& shape : shapes) {
+    if (shape != shapes.front()) {
+      throw ShapeError(message(operation, ": shapes ", to_string(shapes.front()), " and ",
+                               to_string(shape), " differ"));
+    }
+  }
+}
+
 Shape joined_shape(const char* operation, std::span<const Shape> parts, int slot) {
   Shape joined = parts.front();
   for (const Shape& part : parts.subspan(1)) {

@@ -157,7 +157,7 @@ int crossing_slot(const Access& access, const Shape& loops) {
 }
 
 bool arrange_tiles(Plan& plan) {
-  if (plan.remaps()) {
+  if (plan.remaps() || std::ranges::any_of(plan.sources, &Access::counts)) {
     return false;
   }
   for (const Access& source : plan.sources) {

@@ -1,4 +1,4 @@
-// The checks and sizes behind tensor construction.
+// The checks and sizes behind the tensor layer.
 #include <cmath>
 
 #include "core/message.hpp"
@@ -20,6 +20,31 @@ void throw_moved_from() { throw ValueError("a tensor of rank 0 was used after it
 void throw_not_one_element(const Shape& shape) {
   throw ShapeError(message("item: shape ", to_string(shape), " has ", shape.size(),
                            " elements, not exactly one"));
+}
+
+void throw_nothing_to_reduce(const char* operation, const Shape& shape, unsigned slots) {
+  int slot = 0;
+  while ((slots >> slot & 1) == 0 || shape.extents[slot] != 0) {
+    ++slot;
+  }
+  throw ValueError(message(operation, ": axis ", shape.rank - 1 - slot, " of shape ",
+                           to_string(shape), " is empty, so there is nothing to choose from"));
+}
+
+void throw_bad_take(const char* operation, std::int64_t index, int axis, std::int64_t extent) {
+  throw IndexError(message(operation, ": index ", index, " is out of range for axis ", axis,
+                           " with extent ", extent));
+}
+
+void throw_empty_range(const std::string& low, const std::string& high) {
+  throw ValueError(message("integers: there is none from ", low, " up to ", high));
+}
+
+void check_one_for_each_place(const char* what, const Shape& given, std::int64_t length) {
+  if (given.size() != length) {
+    throw ShapeError(message("layer_norm: the ", what, " have shape ", to_string(given),
+                             ", but the axis has extent ", length));
+  }
 }
 
 void check_pointer(const void* data, const Shape& shape, std::size_t alignment) {

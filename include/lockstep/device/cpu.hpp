@@ -7,6 +7,7 @@
 
 #include "lockstep/kernel/cpu/fused.hpp"
 #include "lockstep/kernel/cpu/map.hpp"
+#include "lockstep/kernel/cpu/monoid_loops.hpp"
 
 namespace lockstep {
 
@@ -35,6 +36,25 @@ class Cpu {
   void map(const Formula& formula, std::span<const detail::Operand> sources,
            const detail::Operand& target, const detail::Shape& shape) const {
     detail::cpu_map(detail::make_producer(formula), sources, target, shape, threads_);
+  }
+
+  template <int Rank, detail::Indexing, class Formula, class T, class Op>
+  void reduce(const Formula& formula, const detail::Lines& lines,
+              const detail::Monoid<T, Op>& monoid, T* results) const {
+    cpu_reduce(make_producer(formula), lines, make_reduce_loops(monoid), results, threads_);
+  }
+
+  template <int Rank, detail::Indexing, class Formula, class T, class Op>
+  void scan(const Formula& formula, const detail::Lines& lines, const detail::Monoid<T, Op>& monoid,
+            T* results) const {
+    cpu_scan(make_producer(formula), lines, make_scan_loops(monoid), results, threads_);
+  }
+
+  /// Returns false if it cannot hold a row.
+  template <detail::Indexing, class Formula, class Program>
+  bool rows(const Formula& formula, const detail::Lines& lines, const Program& program,
+            typename Program::Value* results) const {
+    return cpu_rows(make_producer(formula), lines, program, results, threads_);
   }
 
  private:

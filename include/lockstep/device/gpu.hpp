@@ -6,6 +6,9 @@
 
 #include "lockstep/core/error.hpp"
 #include "lockstep/kernel/gpu/map.hpp"
+#include "lockstep/kernel/gpu/reduce.hpp"
+#include "lockstep/kernel/gpu/rows.hpp"
+#include "lockstep/kernel/gpu/scan.hpp"
 
 namespace lockstep::detail {
 
@@ -26,6 +29,25 @@ class Gpu {
   void map(const Formula& formula, std::span<const Operand> sources, const Operand& target,
            const Shape& shape) const {
     gpu::map<Rank, indexing>(self(), formula, plan_assignment(shape, sources, target));
+  }
+
+  template <int Rank, Indexing indexing, class Formula, class T, class Op>
+  void reduce(const Formula& formula, const Lines& lines, const Monoid<T, Op>& monoid,
+              T* results) const {
+    gpu::reduce<Rank, indexing>(self(), formula, lines, monoid, results);
+  }
+
+  template <int Rank, Indexing indexing, class Formula, class T, class Op>
+  void scan(const Formula& formula, const Lines& lines, const Monoid<T, Op>& monoid,
+            T* results) const {
+    gpu::scan<Rank, indexing>(self(), formula, lines, monoid, results);
+  }
+
+  /// Returns false if it cannot hold a row.
+  template <Indexing indexing, class Formula, class Program>
+  bool rows(const Formula& formula, const Lines& lines, const Program& program,
+            typename Program::Value* results) const {
+    return gpu::rows<indexing>(self(), formula, lines, program, results);
   }
 
  private:

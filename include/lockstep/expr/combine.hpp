@@ -7,12 +7,23 @@
 
 namespace lockstep::detail {
 
-template <class To, bool Saturate = false, class Node>
+/// A formula for elements of type From, turned into one for elements of type To. Where either is
+/// a 16-bit real, a formula gives its bits; or, as a source, the float that is yet to be rounded.
+template <class To, class From, bool Saturate = false, class Node>
 auto converted(const Node& node) {
-  if constexpr (std::same_as<To, typename Node::Value>) {
+  using Value = typename Node::Value;
+  if constexpr (Half<From> && std::same_as<Value, std::uint16_t>) {
+    if constexpr (std::same_as<To, From>) {
+      return node;
+    } else {
+      return converted<To, float>(make_apply<float>(function::Widen<From>{}, node));
+    }
+  } else if constexpr (Half<To>) {
+    return make_apply<std::uint16_t>(function::Narrow<To>{}, node);
+  } else if constexpr (std::same_as<Canonical<To>, Value>) {
     return node;
   } else {
-    return make_apply<To>(function::Cast<To, Saturate>{}, node);
+    return make_apply<Canonical<To>>(function::Cast<Canonical<To>, Saturate>{}, node);
   }
 }
 
@@ -20,17 +31,39 @@ auto converted(const Node& node) {
 template <class To, bool Fixed = false, class Argument>
 auto formula_as(const char* operation, const Argument& argument) {
   if constexpr (Array<Argument>) {
-    return converted < To, Fixed && Integer < To >> (argument.formula());
+    return converted < To, ElementOf<Argument>, Fixed && Integer < To >> (argument.formula());
   } else if constexpr (Fixed && Integer<To>) {
     return Constant<To>{{}, to_parameter<To, true>(as_lanes<Argument>(argument))[0]};
   } else {
-    return Constant<To>{{}, number_as<To>(operation, argument)};
+    return Constant<BitsOrValue<To>>{
+        {}, __builtin_bit_cast(BitsOrValue<To>, number_as<To>(operation, argument))};
   }
 }
 
 template <class Device, class Argument>
-concept FitsDevice = Element<std::remove_cvref_t<Argument>> ||
+concept FitsDevice = Storable<std::remove_cvref_t<Argument>> ||
                      (Array<Argument> && std::same_as<Device, DeviceOf<Argument>>);
+
+/// An argument as the rules of promotion see it: a 16-bit real counts as a float.
+template <class Argument>
+using Typed =
+    std::conditional_t<Half<std::remove_cvref_t<Argument>>, float,
+                       std::conditional_t<Half<ElementOf<Argument>>, Packet<float, 1>, Argument>>;
+
+/// Whether an argument leaves a result in the 16-bit type H.
+template <class H, class Argument>
+concept KeepsHalf =
+    !Array<Argument> || std::same_as<ElementOf<Argument>, H> || sizeof(ElementOf<Argument>) == 1;
+
+template <class Result, class H, class... Arguments>
+concept StoredAs = std::same_as<Result, float> && (std::same_as<ElementOf<Arguments>, H> || ...) &&
+                   (KeepsHalf<H, Arguments> && ...);
+
+/// The element type of a result that is computed as a Result.
+template <class Result, class... Arguments>
+using StoredResult = std::conditional_t<
+    StoredAs<Result, half, Arguments...>, half,
+    std::conditional_t<StoredAs<Result, bfloat16, Arguments...>, bfloat16, Result>>;
 
 template <class... Arguments>
 using LeadOf = typename Leading<std::remove_cvref_t<Arguments>...>::type;
@@ -41,7 +74,7 @@ concept Combinable =
     (Array<Arguments> || ...) && (FitsDevice<DeviceOf<LeadOf<Arguments...>>, Arguments> && ...);
 
 template <class Op, class... Arguments>
-concept AcceptsArrays = Combinable<Arguments...> && Accepts<Op, Arguments...>;
+concept AcceptsArrays = Combinable<Arguments...> && Accepts<Op, Typed<Arguments>...>;
 
 template <class First, class... Rest>
 const auto& first_array(const First& first, const Rest&... rest) {
@@ -96,13 +129,13 @@ auto combine(const char* operation, const Formula& formula, Arguments&&... argum
 
 template <class Op, int... Position, class... Arguments>
 auto apply_at(std::integer_sequence<int, Position...> /*positions*/, Arguments&&... arguments) {
-  using Types = Typing<Op, Arguments...>;
+  using Types = Typing<Op, Typed<Arguments>...>;
   using Result = typename Types::Result;
   const auto formula = make_apply<typename Types::Computed>(
-      Op{}, formula_as < typename Types::template Parameter<Position, Arguments>,
+      Op{}, formula_as < typename Types::template Parameter<Position, Typed<Arguments>>,
       Position == Op::fixed_position > (Op::name, arguments)...);
-  return combine<Result>(Op::name, converted<Result>(formula),
-                         std::forward<Arguments>(arguments)...);
+  return combine<StoredResult<Result, Arguments...>>(Op::name, converted<Result, void>(formula),
+                                                     std::forward<Arguments>(arguments)...);
 }
 
 template <class Op, class... Arguments>

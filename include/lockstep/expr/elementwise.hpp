@@ -14,7 +14,6 @@ namespace lockstep {
 LOCKSTEP_EXACT_FUNCTIONS(LOCKSTEP_ON_ARRAYS)
 LOCKSTEP_MATH_FUNCTIONS(LOCKSTEP_ON_ARRAYS)
 LOCKSTEP_ON_ARRAYS(where, )
-#undef LOCKSTEP_ON_ARRAYS
 
 template <class... Arguments>
   requires detail::AcceptsArrays<detail::function::sin, Arguments...>
@@ -24,10 +23,9 @@ auto sincos(Arguments&&... arguments) {
 }
 
 /// Integers wrap; reals saturate as integers, and NaN gives 0.
-template <Element To, detail::Array A>
+template <Storable To, detail::Array A>
 auto cast(A&& array) {
-  return detail::combine<To>("cast", detail::formula_as<detail::Canonical<To>>("cast", array),
-                             std::forward<A>(array));
+  return detail::combine<To>("cast", detail::formula_as<To>("cast", array), std::forward<A>(array));
 }
 
 namespace detail {
@@ -38,12 +36,12 @@ auto divide_by(A&& array, const Divisor<T>& divisor) {
   using Lane = Canonical<T>;
   const auto formula =
       make_apply<Lane>(function::DivideBy<T, Remainder>{{}, divisor}, formula_as<Lane>("/", array));
-  return combine<Result>("/", converted<Result>(formula), std::forward<A>(array));
+  return combine<Result>("/", converted<Result, Lane>(formula), std::forward<A>(array));
 }
 
 template <class Op, class A, class B>
 auto apply_operator(A&& a, B&& b) {
-  using Result = typename Typing<Op, A, B>::Result;
+  using Result = typename Typing<Op, Typed<A>, Typed<B>>::Result;
   constexpr bool remainder = std::same_as<Op, function::Remainder>;
   if constexpr ((remainder || std::same_as<Op, function::Divide>) && Integer<Result> && !Array<B>) {
     const Divisor<typename Packet<Result, 1>::Lane> divisor(number_as<Result>(Op::name, b));
@@ -59,7 +57,7 @@ concept DividendArray = Array<A> && Integer<ElementOf<A>> &&
                         std::same_as<Promote<Canonical<ElementOf<A>>, Canonical<T>>, Canonical<T>>;
 
 template <class Argument>
-using FunctorArgument = Lanes<Canonical<ElementOf<Argument>>, 1, Scalar>;
+using FunctorArgument = Lanes<Canonical<ElementOf<Typed<Argument>>>, 1, Scalar>;
 
 }  // namespace detail
 
@@ -127,8 +125,9 @@ auto map(Callable callable, Arguments&&... arguments) {
   using Result = detail::Canonical<detail::ElementOf<Returned>>;
   const auto formula = detail::make_apply<Result>(
       detail::function::Functor<Callable>{callable},
-      detail::formula_as<detail::Canonical<detail::ElementOf<Arguments>>>("map", arguments)...);
-  return detail::combine<Result>("map", formula, std::forward<Arguments>(arguments)...);
+      detail::formula_as<detail::ValueOf<detail::FunctorArgument<Arguments>>>("map", arguments)...);
+  return detail::combine<detail::StoredResult<Result, Arguments...>>(
+      "map", formula, std::forward<Arguments>(arguments)...);
 }
 
 }  // namespace lockstep

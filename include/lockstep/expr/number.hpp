@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "lockstep/expr/half.hpp"
 #include "lockstep/math.hpp"
 #include "lockstep/packet/environment.hpp"
 
@@ -13,10 +14,12 @@ namespace lockstep::detail {
 
 /// Rounds to nearest whatever the caller's floating-point environment is. As in NumPy, an integer
 /// that its new type cannot hold is an error.
-template <class To, Element From>
+template <class To, Storable From>
 To number_as(const char* operation, From number) {
   if constexpr (std::same_as<To, Canonical<From>>) {
     return number;
+  } else if constexpr (Half<From>) {
+    return number_as<To>(operation, static_cast<float>(number));
   } else if constexpr (Integer<To> && Integer<From>) {
     const auto value = static_cast<Canonical<From>>(number);
     if (!std::in_range<To>(value)) {
@@ -29,8 +32,13 @@ To number_as(const char* operation, From number) {
     // Volatile keeps the conversion within the guard's life.
     const DefaultEnvironment guard;
     const volatile From source = number;
-    const volatile To converted = lockstep::cast<To>(From{source});
-    return converted;
+    if constexpr (Half<To>) {
+      const volatile std::uint16_t bits = To(From{source}).bits;
+      return __builtin_bit_cast(To, std::uint16_t{bits});
+    } else {
+      const volatile To converted = lockstep::cast<To>(From{source});
+      return converted;
+    }
   }
 }
 

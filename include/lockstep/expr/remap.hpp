@@ -30,7 +30,7 @@ auto padded(A&& array, const PadWidths<rank_of<A>>& widths, PadMode mode, T fill
           return pad_operands(operands, shape, widths.widths, mode);
         });
   };
-  if constexpr (indexing_of<A>.terms == 0 && std::same_as<FormulaOf<A>, Load<T>>) {
+  if constexpr (indexing_of<A>.terms == 0 && std::same_as<FormulaOf<A>, Load<BitsOrValue<T>>>) {
     // Nothing is computed, so the operand itself can supply the fill.
     auto result = extended(std::forward<A>(array));
     result.operands()[0].fill = __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, fill);
@@ -44,7 +44,7 @@ auto padded(A&& array, const PadWidths<rank_of<A>>& widths, PadMode mode, T fill
 }  // namespace detail
 
 /// Surrounds an array with a value. `widths` is one width, {before, after}, or a pair an axis.
-template <detail::Array A, Element Fill = bool>
+template <detail::Array A, Storable Fill = bool>
 auto pad(A&& array, const detail::PadWidths<detail::rank_of<A>>& widths, Fill fill = false) {
   using T = detail::Canonical<detail::ElementOf<A>>;
   return detail::padded<false>(std::forward<A>(array), widths, PadMode::constant,

@@ -45,6 +45,9 @@ struct Indexing {
   /// Whether a term may be other than a bound on a single axis.
   bool remaps = false;
 
+  constexpr bool boxed() const { return terms > 0; }
+  constexpr int remap_terms() const { return remaps ? terms : 0; }
+
   constexpr Indexing plus(int more_terms, bool more_remaps) const {
     return {terms + more_terms, remaps || (more_remaps && terms + more_terms > 0)};
   }

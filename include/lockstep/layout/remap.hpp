@@ -44,6 +44,8 @@ Shape take_operands(Operands operands, const Shape& shape, const CheckedIndices&
 Shape take_along_operands(Operands operands, const Shape& shape, const CheckedIndices& indices,
                           int slot);
 
+void check_same_shapes(const char* operation, std::span<const Shape> shapes);
+
 /// The shape of the parts joined along a slot.
 Shape joined_shape(const char* operation, std::span<const Shape> parts, int slot);
 

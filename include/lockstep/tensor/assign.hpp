@@ -28,8 +28,7 @@ void write_unshared(const Operand& target, const Shape& shape, const Device& dev
                     const Source& source) {
   const auto& operands = operands_of(source);
   device.template map<Rank, indexing_of<Source>>(
-      mark_twins(formula_as<Canonical<T>>("assign", source), operands.data()), operands, target,
-      shape);
+      mark_twins(formula_as<T>("assign", source), operands.data()), operands, target, shape);
 }
 
 /// Broadcasts the source to the target, through a temporary if they overlap.
@@ -50,7 +49,7 @@ void assign(const Operand& target, const Shape& shape, Device device, const Sour
       const auto storage = device.allocate(byte_count(own_shape, sizeof(T)));
       const Operand copy = dense_operand(storage.get(), sizeof(T), own_shape);
       write_unshared<T, Rank>(copy, own_shape, device, source);
-      device.template map<Rank, Indexing{}>(Load<Canonical<T>>{}, {&copy, 1}, target, shape);
+      device.template map<Rank, Indexing{}>(Load<BitsOrValue<T>>{}, {&copy, 1}, target, shape);
       return;
     }
   }

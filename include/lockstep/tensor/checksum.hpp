@@ -10,10 +10,18 @@ std::uint64_t checksum_of(const void* data, std::int64_t count, int element_size
 
 }  // namespace detail
 
+/// Depends on the elements' bits and their row-major order alone.
 template <detail::Array A>
 std::uint64_t checksum(const A& array) {
-  const auto copy = copy_to(array, Cpu());
-  return detail::checksum_of(copy.data(), copy.size(), sizeof(detail::ElementOf<A>));
+  if constexpr (detail::DeviceOf<A>::is_host) {
+    std::uint64_t sum = 0;
+    detail::with_dense(array, [&](const auto* values) {
+      sum = detail::checksum_of(values, array.size(), sizeof(*values));
+    });
+    return sum;
+  } else {
+    return checksum(copy_to(array, Cpu()));
+  }
 }
 
 }  // namespace lockstep

@@ -34,7 +34,7 @@ Tensor<T, Rank, Device> empty(const std::array<Extent, Rank>& shape, const Devic
 }
 
 /// The element type is the value's unless one is given.
-template <class T = void, Integer Extent = int, std::size_t Rank = 0, Element Value,
+template <class T = void, Integer Extent = int, std::size_t Rank = 0, Storable Value,
           detail::IsDevice Device = Cpu>
 auto full(const std::array<Extent, Rank>& shape, Value value, const Device& device = {}) {
   auto tensor = empty<std::conditional_t<std::is_void_v<T>, Value, T>>(shape, device);

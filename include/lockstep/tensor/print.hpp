@@ -60,9 +60,10 @@ std::string describe_formula(const Node& node, int operand) {
 template <detail::Array A>
 std::ostream& operator<<(std::ostream& stream, const A& array) {
   constexpr int rank = detail::rank_of<A>;
-  const auto kept = copy_to(detail::remapped<rank, rank>(array, detail::keep_printed), Cpu());
-  detail::print(stream, detail::element_type<detail::ElementOf<A>>, kept.data(),
-                array.dimensions());
+  using T = detail::Computable<detail::ElementOf<A>>;
+  const Tensor<T, rank> kept =
+      copy_to(detail::remapped<rank, rank>(array, detail::keep_printed), Cpu());
+  detail::print(stream, detail::element_type<T>, kept.data(), array.dimensions());
   return stream;
 }
 
@@ -72,7 +73,8 @@ std::string explain(const A& array) {
   const auto& operands = array.operands();
   return detail::describe_evaluation(
       detail::describe_formula(detail::mark_twins(array.formula(), operands.data()), 0), operands,
-      detail::element_type<detail::ElementOf<A>>, array.dimensions(), array.device().name());
+      detail::element_type<detail::Computable<detail::ElementOf<A>>>, array.dimensions(),
+      array.device().name());
 }
 
 }  // namespace lockstep

@@ -66,7 +66,7 @@ class Tensor {
   }
 
   /// Fills the tensor.
-  template <Element Number>
+  template <Storable Number>
   Tensor& operator=(Number number) {
     all().write(number);
     return *this;
@@ -201,9 +201,9 @@ concept Writable = Array<A> && requires(A& array) {
 
 /// As in NumPy, an update may narrow its result but not change its kind.
 template <class Target, class Result>
-concept Updates =
-    rank_of<Result> == rank_of<Target> && (Real<ElementOf<Target>> || !Real<ElementOf<Result>>) &&
-    (!std::same_as<ElementOf<Target>, bool> || std::same_as<ElementOf<Result>, bool>);
+concept Updates = rank_of<Result> == rank_of<Target> &&
+                  (Real<Computable<ElementOf<Target>>> || !Real<Computable<ElementOf<Result>>>) &&
+                  (!std::same_as<ElementOf<Target>, bool> || std::same_as<ElementOf<Result>, bool>);
 
 }  // namespace detail
 

@@ -98,7 +98,7 @@ auto item(const A& array) {
 }
 
 /// So that `item(x(i, j))` reads an element on every device.
-template <Element T>
+template <Storable T>
 T item(T value) {
   return value;
 }

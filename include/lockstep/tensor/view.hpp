@@ -12,8 +12,8 @@ class Tensor;
 /// Copying a view shares the memory; assigning to one writes through it. T may be const.
 template <class T, int Rank, class Device = Cpu>
 class View {
-  static_assert(Element<std::remove_const_t<T>>,
-                "a tensor holds bool, 8- to 64-bit integers, float or double");
+  static_assert(Storable<std::remove_const_t<T>>,
+                "a tensor holds bool, 8- to 64-bit integers, half, bfloat16, float or double");
   static_assert(Rank >= 0 && Rank <= max_rank, "a tensor has 0 to 8 axes");
   static constexpr bool writable = !std::is_const_v<T>;
 
@@ -77,7 +77,7 @@ class View {
 
   // The rest is for the library's own use.
 
-  using formula_type = detail::Load<detail::Canonical<value_type>>;
+  using formula_type = detail::Load<detail::BitsOrValue<value_type>>;
   static constexpr detail::Indexing reach = {};
 
   View(T* data, const detail::Shape& shape, const detail::Slots& strides, const Device& device,

@@ -1,6 +1,7 @@
 // Moves a rectangle of elements between any two strided layouts.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -31,6 +32,12 @@ auto with_bits_type(int element_size, Visit visit) {
     default:
       return visit(std::uint64_t{});
   }
+}
+
+inline void fill_bits(void* target, std::int64_t count, int element_size, std::uint64_t bits) {
+  with_bits_type(element_size, [&]<class T>(T /*type*/) {
+    std::fill_n(static_cast<T*>(target), count, static_cast<T>(bits));
+  });
 }
 
 }  // namespace lockstep::detail

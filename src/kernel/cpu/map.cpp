@@ -15,8 +15,15 @@ int tune(const char* n, int d) {
   const char* v = getenv(n);
   return v ? atoi(v) : d;
 }
-const std::int64_t patch_capacity = tune("PC", 512);
-const std::int64_t tile_r = tune("TR", 32), tile_c = tune("TC", 32), stream_on = tune("ST", 1);
+#define TUNED(n, d)                           \
+  [] {                                        \
+    static const std::int64_t v = tune(n, d); \
+    return v;                                 \
+  }()
+#define patch_capacity TUNED("PC", 512)
+#define tile_r TUNED("TR", 32)
+#define tile_c TUNED("TC", 32)
+#define stream_on TUNED("ST", 1)
 
 constexpr std::size_t most_unplanned_sources = 16;
 constexpr std::int64_t most_unplanned_elements = 1 << 15;

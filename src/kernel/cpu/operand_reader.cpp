@@ -132,9 +132,7 @@ void OperandReader::read_runs(std::byte* target, Slots position, std::int64_t co
 
 void OperandReader::fill(std::byte* target, std::int64_t count) const {
   if (count > 0) {
-    with_bits_type(access_.element_size, [&]<class T>(T /*type*/) {
-      std::fill_n(reinterpret_cast<T*>(target), count, static_cast<T>(access_.fill));
-    });
+    fill_bits(target, count, access_.element_size, access_.fill);
   }
 }
 

@@ -10,6 +10,15 @@
 
 namespace lockstep::detail {
 
+template <class Op, class... Packets>
+LOCKSTEP_HOST_INLINE auto invoke_on_host(const Op& op, const Packets&... arguments) {
+  if constexpr (IsFunctor<Op>) {
+    LOCKSTEP_INLINE_CALL return op.callable(arguments...);
+  } else {
+    return op(arguments...);
+  }
+}
+
 template <class Node>
 concept CallsKernel = IsApply<Node> && HasKernels<typename Node::Operation>;
 
@@ -42,11 +51,7 @@ struct PatchCursor {
 
   template <class Op, class... Packets>
   static LOCKSTEP_HOST_INLINE auto invoke(const Op& op, const Packets&... arguments) {
-    if constexpr (IsFunctor<Op>) {
-      LOCKSTEP_INLINE_CALL return op.callable(arguments...);
-    } else {
-      return op(arguments...);
-    }
+    return invoke_on_host(op, arguments...);
   }
 };
 

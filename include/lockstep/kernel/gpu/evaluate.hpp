@@ -53,6 +53,35 @@ LOCKSTEP_INLINE Row<Stored<ValueOf<P>>, P::size> to_stored(const P& values) {
   return lanes;
 }
 
+template <class T, int N>
+LOCKSTEP_DEVICE_INLINE auto low_half(const Packet<T, N>& packet) {
+  return Packet<T, N / 2>(packet.registers.low);
+}
+
+template <class T, int N>
+LOCKSTEP_DEVICE_INLINE auto high_half(const Packet<T, N>& packet) {
+  return Packet<T, N - N / 2>(packet.registers.high);
+}
+
+template <class Op, class First, class... Rest>
+LOCKSTEP_DEVICE_INLINE auto invoke_on_device(const Op& op, const First& first,
+                                             const Rest&... rest) {
+  if constexpr (IsFunctor<Op>) {
+    return op.callable(first, rest...);
+  } else if constexpr (HasKernels<Op> && First::size > 1) {
+    // A few lanes at a time share their constants; more would only cost registers.
+    using Result = decltype(op(first, rest...));
+    if constexpr (sizeof(Result) > LOCKSTEP_GROUP_BYTES) {
+      return Result({invoke_on_device(op, low_half(first), low_half(rest)...).registers,
+                     invoke_on_device(op, high_half(first), high_half(rest)...).registers});
+    } else {
+      return op(first, rest...);
+    }
+  } else {
+    return op(first, rest...);
+  }
+}
+
 template <class Root, class Operands>
 struct Evaluator {
   using Isa = Scalar;
@@ -79,22 +108,9 @@ struct Evaluator {
     return IsStored ? canonical(kept) : kept;
   }
 
-  template <class Op, class First, class... Rest>
-  static LOCKSTEP_DEVICE_INLINE auto invoke(const Op& op, const First& first, const Rest&... rest) {
-    if constexpr (IsFunctor<Op>) {
-      return op.callable(first, rest...);
-    } else if constexpr (HasKernels<Op> && First::size > 1) {
-      // A few lanes at a time share their constants; more would only cost registers.
-      using Result = decltype(op(first, rest...));
-      if constexpr (sizeof(Result) > LOCKSTEP_GROUP_BYTES) {
-        return Result({invoke(op, low_half(first), low_half(rest)...).registers,
-                       invoke(op, high_half(first), high_half(rest)...).registers});
-      } else {
-        return op(first, rest...);
-      }
-    } else {
-      return op(first, rest...);
-    }
+  template <class Op, class... Packets>
+  static LOCKSTEP_DEVICE_INLINE auto invoke(const Op& op, const Packets&... arguments) {
+    return invoke_on_device(op, arguments...);
   }
 
  private:
@@ -105,16 +121,6 @@ struct Evaluator {
     } else {
       return doubles;
     }
-  }
-
-  template <class T, int N>
-  static LOCKSTEP_DEVICE_INLINE auto low_half(const Packet<T, N>& packet) {
-    return Packet<T, N / 2>(packet.registers.low);
-  }
-
-  template <class T, int N>
-  static LOCKSTEP_DEVICE_INLINE auto high_half(const Packet<T, N>& packet) {
-    return Packet<T, N - N / 2>(packet.registers.high);
   }
 };
 

@@ -14,8 +14,8 @@ Plan part_of(Plan plan, std::int64_t first, std::int64_t end);
 template <int TheRank, Indexing indexing, class Formula, class Device>
 void map(const Device& device, const Formula& formula, Plan plan) {
   constexpr int rank = TheRank > 0 ? TheRank : 1;
-  constexpr bool boxed = indexing.terms > 0;
-  constexpr int terms = indexing.remaps ? indexing.terms : 0;
+  constexpr bool boxed = indexing.boxed();
+  constexpr int terms = indexing.remap_terms();
   constexpr int lanes = (widest_element<Formula> == 8 ? LOCKSTEP_LANES / 2 : LOCKSTEP_LANES) /
                         (math_calls<Formula> > 1 ? 2 : 1);
   if (!plan.fits_32_bits) {

@@ -1,0 +1,200 @@
+// The tree of monoid.hpp over a line tile. Levels 0 to 3 lie within a thread, 4 to 8 within a warp,
+// and 9 to 11 within the group; a tile whose lines are short stops early.
+#pragma once
+
+#include "lockstep/kernel/gpu/line_readers.hpp"
+#include "lockstep/kernel/monoid.hpp"
+
+namespace lockstep::detail::gpu {
+
+template <class T>
+using Held = Row<T, held>;
+
+template <class T, class Op>
+LOCKSTEP_DEVICE_INLINE T combine(const Monoid<T, Op>& monoid, T earlier, T later) {
+  return invoke_on_device(monoid.op, Packet<T, 1>(earlier), Packet<T, 1>(later))[0];
+}
+
+template <class T, class Group>
+LOCKSTEP_DEVICE_INLINE T exchange(const Group& group, T value, int distance) {
+  using Bits = UnsignedOfSize<sizeof(T)>;
+  const std::uint64_t bits = __builtin_bit_cast(Bits, value);
+  std::uint64_t traded = group.exchange(static_cast<std::uint32_t>(bits), distance);
+  if constexpr (sizeof(T) == 8) {
+    traded |= std::uint64_t{group.exchange(static_cast<std::uint32_t>(bits >> 32), distance)} << 32;
+  }
+  return __builtin_bit_cast(T, static_cast<Bits>(traded));
+}
+
+/// One group's work on one tile. Every thread must make every call.
+template <class T, class Group>
+struct TileWork {
+  const LineTile& tile;
+  const Group& group;
+  TileMemory<T>& shared;
+
+  template <class Reader>
+  LOCKSTEP_DEVICE_INLINE Held<T> read(const Reader& reader, T outside) const {
+    reader.read(tile, tile.stripe(group.index(), group.thread()), outside, shared.tile);
+    group.barrier();
+    Held<T> values;
+    LOCKSTEP_UNROLL
+    for (int at = 0; at < held; ++at) {
+      values[at] = own()[at];
+    }
+    return values;
+  }
+
+  /// Writes the tile to a dense array, as finish(value, place along the line).
+  template <class Finish>
+  LOCKSTEP_DEVICE_INLINE void write(const Held<T>& values, T* results, const Finish& finish) const {
+    LOCKSTEP_UNROLL
+    for (int at = 0; at < held; ++at) {
+      own()[at] = values[at];
+    }
+    group.barrier();
+    const LineTile::Stripe stripe = tile.stripe(group.index(), group.thread());
+    T* target = results + (stripe.room != 0 ? tile.position(stripe) : 0);
+    const std::uint32_t along = tile.stepping.slot == 1 ? tile.gap : 0;
+    LOCKSTEP_UNROLL
+    for (int lane = 0; lane < held; ++lane, target += tile.lane_distance) {
+      const Packet<T, 1> value = shared.tile[stripe.shared_at + tile.lane_shared_at[lane]];
+      if (tile.has(stripe, lane)) {
+        *target =
+            canonical(finish(value, stripe.at[1] + static_cast<std::uint32_t>(lane) * along))[0];
+      }
+    }
+  }
+
+  /// Writes the value at the start of each line to a dense [outer][segments][inner] array.
+  LOCKSTEP_DEVICE_INLINE void write_line_starts(const Held<T>& values, T* results) const {
+    const std::uint32_t first = group.thread() * held;
+    const std::uint32_t in_line = (1U << tile.levels()) - 1;
+    const Row<std::int64_t, 3> corner = tile.corner(group.index());
+    const std::int64_t segment = corner[1] >> tile.levels();
+    if (tile.levels() >= held_levels) {
+      if ((first & in_line) == 0) {
+        write_entry(results, tile.entry(corner, first >> tile.levels(), segment), values[0]);
+      }
+      return;
+    }
+    LOCKSTEP_UNROLL
+    for (int at = 0; at < held; ++at) {
+      own()[at] = values[at];
+    }
+    group.barrier();
+    for (std::uint32_t line = group.thread(); line < 1U << (tile_levels - tile.levels());
+         line += tile_threads) {
+      write_entry(results, tile.entry(corner, line, segment),
+                  shared.tile[banked(line << tile.levels())]);
+    }
+  }
+
+  /// Leaves each line's total in the first of its places that the thread holds. Two calls on one
+  /// tile take different rounds, 0 and 1.
+  template <class Op>
+  LOCKSTEP_DEVICE_INLINE Held<T> totals(const Monoid<T, Op>& monoid, Held<T> values,
+                                        int round) const {
+    LOCKSTEP_UNROLL
+    for (int level = 0; level < held_levels; ++level) {
+      if (level < tile.levels()) {
+        LOCKSTEP_UNROLL
+        for (int at = 0; at < held; at += 2 << level) {
+          values[at] = combine(monoid, values[at], values[at + (1 << level)]);
+        }
+      }
+    }
+    values[0] = climb<0>(monoid, values[0], round, nullptr);
+    return values;
+  }
+
+  /// Copies the value at the start of each line to the line's other places.
+  LOCKSTEP_DEVICE_INLINE Held<T> spread(Held<T> values) const {
+    LOCKSTEP_UNROLL
+    for (int level = held_levels - 1; level >= 0; --level) {
+      LOCKSTEP_UNROLL
+      for (int at = 0; at < held; at += 2 << level) {
+        values[at + (1 << level)] = level < tile.levels() ? values[at] : values[at + (1 << level)];
+      }
+    }
+    return values;
+  }
+
+  template <class Op>
+  LOCKSTEP_DEVICE_INLINE Held<T> scan(const Monoid<T, Op>& monoid, Held<T> values) const {
+    LOCKSTEP_UNROLL
+    for (int level = 0; level < held_levels; ++level) {
+      if (level < tile.levels()) {
+        LOCKSTEP_UNROLL
+        for (int at = 0; at < held; ++at) {
+          if ((at >> level & 1) != 0) {
+            values[at] = combine(monoid, values[(at >> level << level) - 1], values[at]);
+          }
+        }
+      }
+    }
+    climb<held>(monoid, values[held - 1], 0, values.at);
+    return values;
+  }
+
+  template <int Count, class Op>
+  static LOCKSTEP_DEVICE_INLINE void put_before(const Monoid<T, Op>& monoid, T sibling, T* values) {
+    LOCKSTEP_UNROLL
+    for (int at = 0; at < Count; ++at) {
+      values[at] = combine(monoid, sibling, values[at]);
+    }
+  }
+
+ private:
+  LOCKSTEP_DEVICE_INLINE T* own() const { return shared.tile + banked(group.thread() * held); }
+
+  static LOCKSTEP_DEVICE_INLINE void write_entry(T* results, std::int64_t entry, T value) {
+    if (entry >= 0) {
+      results[entry] = canonical(Packet<T, 1>(value))[0];
+    }
+  }
+
+  template <int Count, class Op>
+  static LOCKSTEP_DEVICE_INLINE T subtree(const Monoid<T, Op>& monoid, const T* leaves) {
+    if constexpr (Count == 1) {
+      return *leaves;
+    } else {
+      return combine(monoid, subtree<Count / 2>(monoid, leaves),
+                     subtree<Count / 2>(monoid, leaves + Count / 2));
+    }
+  }
+
+  /// From a thread's total to its line's, putting each left sibling before `Count` prefixes.
+  template <int Count, int Level = held_levels, class Op>
+  LOCKSTEP_DEVICE_INLINE T climb(const Monoid<T, Op>& monoid, T total, int round,
+                                 T* prefixes) const {
+    if constexpr (Level < tile_levels) {
+      if (Level < tile.levels()) {
+        constexpr int distance = 1 << (Level - held_levels);
+        const std::uint32_t thread = group.thread();
+        T sibling;
+        if constexpr (distance < warp) {
+          sibling = exchange(group, total, distance);
+        } else {
+          if constexpr (distance == warp) {
+            if (thread % warp == 0) {
+              shared.warp_totals[round][thread / warp] = total;
+            }
+            group.barrier();
+          }
+          const std::uint32_t first = ((thread ^ distance) & ~(distance - 1U)) / warp;
+          sibling = subtree<distance / warp>(monoid, shared.warp_totals[round] + first);
+        }
+        const bool later = (thread & distance) != 0;
+        if (later) {
+          put_before<Count>(monoid, sibling, prefixes);
+        }
+        total = combine(monoid, later ? sibling : total, later ? total : sibling);
+        return climb<Count, Level + 1>(monoid, total, round, prefixes);
+      }
+    }
+    return total;
+  }
+};
+
+}  // namespace lockstep::detail::gpu
