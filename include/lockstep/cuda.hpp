@@ -3,6 +3,8 @@
 
 #if !defined(__CUDACC__)
 #error "lockstep/cuda.hpp holds kernels: compile this file with nvcc"
+#elif defined(LOCKSTEP_RUNTIME)
+#error "lockstep/cuda.hpp and lockstep/hip.hpp belong in separate files of a program"
 #endif
 
 #include <cuda_runtime.h>

@@ -25,6 +25,10 @@ IsaLevel best_up_to([[maybe_unused]] IsaLevel cap) {
   if (avx2 && cap >= IsaLevel::avx2) {
     return IsaLevel::avx2;
   }
+#elif LOCKSTEP_NEON
+  if (cap >= IsaLevel::neon) {
+    return IsaLevel::neon;
+  }
 #endif
   return IsaLevel::scalar;
 }

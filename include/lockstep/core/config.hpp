@@ -40,11 +40,23 @@
 #endif
 
 // Opens a block whose floating-point operations must be done as written.
-#if defined(__clang__) && !defined(__NVCC__)
+#if !defined(__clang__) || defined(__NVCC__)
+#define LOCKSTEP_STRICT_FP
+#elif __clang_major__ >= 18
+#define LOCKSTEP_STRICT_FP _Pragma("clang fp contract(off) reassociate(off) reciprocal(off)")
+#else
 #define LOCKSTEP_STRICT_FP _Pragma("clang fp contract(off) reassociate(off)")
+#endif
+
+#if defined(__INTEL_LLVM_COMPILER) && !defined(__NVPTX__) && !defined(__AMDGCN__)
+#define LOCKSTEP_HAS_FENCE 1
+#else
+#define LOCKSTEP_HAS_FENCE 0
+#endif
+
+#if defined(__clang__) && !defined(__NVCC__)
 #define LOCKSTEP_INLINE_CALL [[clang::always_inline]]
 #else
-#define LOCKSTEP_STRICT_FP
 #define LOCKSTEP_INLINE_CALL
 #endif
 

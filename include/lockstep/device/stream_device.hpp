@@ -1,14 +1,25 @@
 // A GPU behind CUDA's runtime, or behind HIP's, which has the same calls under another prefix.
-// The including header defines LOCKSTEP_RUNTIME(Name) to add the prefix.
+// The including header defines LOCKSTEP_RUNTIME(Name) to add the prefix, and
+// LOCKSTEP_RUNTIME_ADVICE if the compiler has flags that could change the bits unnoticed.
 #pragma once
 
 #include <memory>
 #include <mutex>
 #include <sstream>
 
+#include "lockstep/device/arithmetic_check.hpp"
 #include "lockstep/device/gpu.hpp"
 
+// On NVIDIA's platform, HIP 5 has the calls for pools but not their constants.
+#if defined(__HIP_PLATFORM_AMD__)
+#define LOCKSTEP_POOL_CONSTANT(name) hip##name
+#else
+#define LOCKSTEP_POOL_CONSTANT(name) cuda##name
+#endif
+
 namespace lockstep::detail {
+// So that one program can hold both back ends.
+inline namespace LOCKSTEP_RUNTIME(_back_end) {
 
 struct ThreadBlock {
   static LOCKSTEP_DEVICE_INLINE std::uint32_t thread() { return threadIdx.x; }
@@ -16,16 +27,28 @@ struct ThreadBlock {
   static LOCKSTEP_DEVICE_INLINE void barrier() { __syncthreads(); }
 
   static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
+#if defined(__HIP_PLATFORM_AMD__)
+    // A distance below 32 stays inside a wavefront, whether that is 32 or 64 wide.
+    return __shfl_xor(value, distance);
+#else
     return __shfl_xor_sync(~0U, value, distance);
+#endif
   }
 };
 
+#if defined(__HIP_PLATFORM_AMD__)
+#define LOCKSTEP_READ_IN_PLACE
+#else
+#define LOCKSTEP_READ_IN_PLACE __grid_constant__
+#endif
+
 template <class Kernel>
 __global__ __launch_bounds__(Kernel::threads) void run_kernel(
-    const __grid_constant__ Kernel kernel) {
+    const LOCKSTEP_READ_IN_PLACE Kernel kernel) {
   __shared__ typename Kernel::Shared shared;
   kernel(ThreadBlock{}, shared);
 }
+#undef LOCKSTEP_READ_IN_PLACE
 
 class StreamDevice : public Gpu<StreamDevice> {
  public:
@@ -42,6 +65,10 @@ class StreamDevice : public Gpu<StreamDevice> {
       throw DeviceError(name() + ": there is no such GPU among the " + std::to_string(found) +
                         " found");
     }
+#if defined(LOCKSTEP_RUNTIME_ADVICE)
+    static std::once_flag checked[most_devices];
+    std::call_once(checked[index], [&] { check_arithmetic(*this, LOCKSTEP_RUNTIME_ADVICE); });
+#endif
   }
 
   /// The number of usable GPUs: 0 where there is no driver.
@@ -119,6 +146,7 @@ class StreamDevice : public Gpu<StreamDevice> {
  private:
   using Status = LOCKSTEP_RUNTIME(Error_t);
   using Pool = LOCKSTEP_RUNTIME(MemPool_t);
+  using Direction = decltype(LOCKSTEP_RUNTIME(MemcpyHostToDevice));
   static constexpr int most_devices = 64;
 
   /// Makes a device the thread's current one for a while. Later calls report any failure.
@@ -155,8 +183,7 @@ class StreamDevice : public Gpu<StreamDevice> {
     }
   }
 
-  void transfer(void* target, const void* source, std::size_t bytes,
-                enum LOCKSTEP_RUNTIME(MemcpyKind) kind) const {
+  void transfer(void* target, const void* source, std::size_t bytes, Direction kind) const {
     const Current current(index_);
     check(LOCKSTEP_RUNTIME(MemcpyAsync)(target, source, bytes, kind, stream_), "a copy failed");
     synchronize();
@@ -169,12 +196,12 @@ class StreamDevice : public Gpu<StreamDevice> {
     static Pool pools[most_devices];
     std::call_once(created[index_], [&] {
       LOCKSTEP_RUNTIME(MemPoolProps) properties{};
-      properties.allocType = LOCKSTEP_RUNTIME(MemAllocationTypePinned);
-      properties.location = {LOCKSTEP_RUNTIME(MemLocationTypeDevice), index_};
+      properties.allocType = LOCKSTEP_POOL_CONSTANT(MemAllocationTypePinned);
+      properties.location = {LOCKSTEP_POOL_CONSTANT(MemLocationTypeDevice), index_};
       check(LOCKSTEP_RUNTIME(MemPoolCreate)(&pools[index_], &properties), "no memory pool");
       std::uint64_t keep_all = largest<std::uint64_t>;
       check(LOCKSTEP_RUNTIME(MemPoolSetAttribute)(
-                pools[index_], LOCKSTEP_RUNTIME(MemPoolAttrReleaseThreshold), &keep_all),
+                pools[index_], LOCKSTEP_POOL_CONSTANT(MemPoolAttrReleaseThreshold), &keep_all),
             "no memory pool");
     });
     return pools[index_];
@@ -184,4 +211,5 @@ class StreamDevice : public Gpu<StreamDevice> {
   Stream stream_;
 };
 
+}  // namespace LOCKSTEP_RUNTIME(_back_end)
 }  // namespace lockstep::detail

@@ -11,6 +11,13 @@
 #define LOCKSTEP_X86 0
 #endif
 
+#if defined(__AARCH64EL__) && !LOCKSTEP_DEVICE_PASS
+#define LOCKSTEP_NEON 1
+#include "lockstep/packet/neon.hpp"
+#else
+#define LOCKSTEP_NEON 0
+#endif
+
 namespace lockstep::detail {
 
 enum class IsaLevel : std::uint8_t { scalar, neon, avx2, avx512 };
@@ -39,6 +46,11 @@ template <class Kernel, class... Arguments>
 LOCKSTEP_AVX512 __attribute__((flatten)) auto run_avx512(Arguments... arguments) {
   return Kernel::template run<Avx512>(arguments...);
 }
+#elif LOCKSTEP_NEON
+template <class Kernel, class... Arguments>
+__attribute__((flatten)) auto run_neon(Arguments... arguments) {
+  return Kernel::template run<Neon>(arguments...);
+}
 #endif
 
 /// The function that calls `Kernel::run<Isa>(arguments...)`, which must be LOCKSTEP_INLINE.
@@ -50,6 +62,10 @@ auto entry_point([[maybe_unused]] IsaLevel level) {
   }
   if (level == IsaLevel::avx2) {
     return &run_avx2<Kernel, Arguments...>;
+  }
+#elif LOCKSTEP_NEON
+  if (level == IsaLevel::neon) {
+    return &run_neon<Kernel, Arguments...>;
   }
 #endif
   return &run_scalar<Kernel, Arguments...>;

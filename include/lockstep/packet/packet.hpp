@@ -35,7 +35,9 @@ struct Packet {
   template <Element U>
     requires(Real<T> || !Real<U>)
   LOCKSTEP_INLINE Packet(U value)
-      : registers(across::repeat<Storage>(Isa::splat(static_cast<Lane>(static_cast<T>(value))))) {}
+      : registers(
+            across::repeat<Storage>(Isa::splat(fenced(static_cast<Lane>(static_cast<T>(value)))))) {
+  }
 
   template <Element... U>
     requires(N > 1 && sizeof...(U) == N)

@@ -1,7 +1,7 @@
 // Exactly rounded arithmetic on one lane, whatever the compiler's flags.
 #pragma once
 
-#include "lockstep/core/element.hpp"
+#include "lockstep/packet/fence.hpp"
 
 namespace lockstep::detail {
 
@@ -29,7 +29,7 @@ struct PortableArithmetic {
   template <class T>
   static LOCKSTEP_INLINE T subtract(T a, T b) {
     LOCKSTEP_STRICT_FP
-    return a - b;
+    return fenced(a - b);
   }
 
   template <class T>
@@ -50,7 +50,7 @@ struct PortableArithmetic {
 
   template <Real T>
   static LOCKSTEP_INLINE T negate(T value) {
-    return -value;
+    return fenced(-fenced(value));
   }
 
 #define LOCKSTEP_BUILTIN(name, builtin)              \
@@ -108,11 +108,15 @@ struct PortableArithmetic {
 
 #if defined(__CUDA_ARCH__)
 #include "lockstep/packet/ptx.hpp"
+#elif defined(__SYCL_DEVICE_ONLY__)
+#include "lockstep/packet/sycl_arithmetic.hpp"
 #endif
 
 namespace lockstep::detail {
 #if defined(__CUDA_ARCH__)
 using ScalarArithmetic = PtxArithmetic<PortableArithmetic>;
+#elif defined(__SYCL_DEVICE_ONLY__)
+using ScalarArithmetic = SyclArithmetic<PortableArithmetic>;
 #else
 using ScalarArithmetic = PortableArithmetic;
 #endif

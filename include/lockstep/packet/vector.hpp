@@ -2,7 +2,7 @@
 // compiler's vector extension already maps to one instruction.
 #pragma once
 
-#include "lockstep/core/element.hpp"
+#include "lockstep/packet/fence.hpp"
 
 namespace lockstep::detail {
 
@@ -45,7 +45,6 @@ struct VectorArithmetic {
     return Register<T>(a.raw symbol b.raw);                                             \
   }
   LOCKSTEP_VECTOR_OPERATOR(add, +)
-  LOCKSTEP_VECTOR_OPERATOR(subtract, -)
   LOCKSTEP_VECTOR_OPERATOR(divide, /)
   LOCKSTEP_VECTOR_OPERATOR(bit_and, &)
   LOCKSTEP_VECTOR_OPERATOR(bit_or, |)
@@ -54,9 +53,21 @@ struct VectorArithmetic {
   LOCKSTEP_VECTOR_OPERATOR(shift_right, >>)
 #undef LOCKSTEP_VECTOR_OPERATOR
 
+  template <class T>
+  static LOCKSTEP_INLINE Register<T> subtract(const Register<T>& a, const Register<T>& b) {
+    LOCKSTEP_STRICT_FP
+    auto difference = a.raw - b.raw;
+    fence<T>(difference);
+    return Register<T>(difference);
+  }
+
   template <Real T>
   static LOCKSTEP_INLINE Register<T> negate(const Register<T>& value) {
-    return Register<T>(-value.raw);
+    auto raw = value.raw;
+    fence<T>(raw);
+    raw = -raw;
+    fence<T>(raw);
+    return Register<T>(raw);
   }
 
   template <Real T>

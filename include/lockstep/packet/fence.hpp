@@ -1,0 +1,27 @@
+// icpx by default takes -0 for +0 and subnormal constants for 0, and on a device no pragma stops
+// it. The rewrites that follow need to see a constant, a difference or a negation, so those are
+// hidden from it. Under -fp-model=precise, and with other compilers, this costs nothing.
+#pragma once
+
+#include "lockstep/core/element.hpp"
+
+namespace lockstep::detail {
+
+/// For a T, or a vector of them. Not to be merged into a block with LOCKSTEP_STRICT_FP, where the
+/// compiler would drop the fence.
+template <class T, class Value>
+LOCKSTEP_INLINE void fence([[maybe_unused]] Value& value) {
+#if LOCKSTEP_HAS_FENCE
+  if constexpr (Real<T>) {
+    value = __arithmetic_fence(value);
+  }
+#endif
+}
+
+template <class T>
+LOCKSTEP_INLINE T fenced(T value) {
+  fence<T>(value);
+  return value;
+}
+
+}  // namespace lockstep::detail
