@@ -48,10 +48,11 @@
 #define LOCKSTEP_STRICT_FP _Pragma("clang fp contract(off) reassociate(off)")
 #endif
 
-#if defined(__INTEL_LLVM_COMPILER) && !defined(__NVPTX__) && !defined(__AMDGCN__)
-#define LOCKSTEP_HAS_FENCE 1
+// icpx's default, -fp-model=fast, shows only in what it implies for errno.
+#if defined(__INTEL_LLVM_COMPILER) && defined(__NO_MATH_ERRNO__)
+#define LOCKSTEP_LOOSE_FP 1
 #else
-#define LOCKSTEP_HAS_FENCE 0
+#define LOCKSTEP_LOOSE_FP 0
 #endif
 
 #if defined(__clang__) && !defined(__NVCC__)

@@ -10,11 +10,13 @@
 #include "lockstep/device/arithmetic_check.hpp"
 #include "lockstep/device/gpu.hpp"
 
-// On NVIDIA's platform, HIP 5 has the calls for pools but not their constants.
 #if defined(__HIP_PLATFORM_AMD__)
 #define LOCKSTEP_POOL_CONSTANT(name) hip##name
+#define LOCKSTEP_READ_IN_PLACE
 #else
+// On NVIDIA's platform, HIP 5 has the calls for pools but not their constants.
 #define LOCKSTEP_POOL_CONSTANT(name) cuda##name
+#define LOCKSTEP_READ_IN_PLACE __grid_constant__
 #endif
 
 namespace lockstep::detail {
@@ -24,23 +26,27 @@ inline namespace LOCKSTEP_RUNTIME(_back_end) {
 struct ThreadBlock {
   static LOCKSTEP_DEVICE_INLINE std::uint32_t thread() { return threadIdx.x; }
   static LOCKSTEP_DEVICE_INLINE std::uint32_t index() { return blockIdx.x; }
+
+#if defined(__HIP_PLATFORM_AMD__)
+  /// HIP 5's __syncthreads needs a function that later device libraries dropped.
+  static LOCKSTEP_DEVICE_INLINE void barrier() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+  }
+
+  /// A distance below 32 stays inside a wavefront, whether that is 32 or 64 wide.
+  static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
+    return __shfl_xor(value, distance);
+  }
+#else
   static LOCKSTEP_DEVICE_INLINE void barrier() { __syncthreads(); }
 
   static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
-#if defined(__HIP_PLATFORM_AMD__)
-    // A distance below 32 stays inside a wavefront, whether that is 32 or 64 wide.
-    return __shfl_xor(value, distance);
-#else
     return __shfl_xor_sync(~0U, value, distance);
-#endif
   }
-};
-
-#if defined(__HIP_PLATFORM_AMD__)
-#define LOCKSTEP_READ_IN_PLACE
-#else
-#define LOCKSTEP_READ_IN_PLACE __grid_constant__
 #endif
+};
 
 template <class Kernel>
 __global__ __launch_bounds__(Kernel::threads) void run_kernel(
@@ -48,7 +54,6 @@ __global__ __launch_bounds__(Kernel::threads) void run_kernel(
   __shared__ typename Kernel::Shared shared;
   kernel(ThreadBlock{}, shared);
 }
-#undef LOCKSTEP_READ_IN_PLACE
 
 class StreamDevice : public Gpu<StreamDevice> {
  public:

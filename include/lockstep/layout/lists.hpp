@@ -50,6 +50,12 @@ constexpr std::array<std::int64_t, Count> to_array(Braced<Count> given) {
   return values;
 }
 
+/// Constrained here too, since clang 19 forms a return type before it checks constraints.
+template <Integer T>
+constexpr std::array<T, 1> to_array(T only) {
+  return {only};
+}
+
 struct PadWidth {
   constexpr PadWidth(AnyInteger at_start, AnyInteger at_end) : before(at_start), after(at_end) {}
   std::int64_t before;
@@ -95,6 +101,6 @@ using PadWidths = PadWidthsOf<std::make_integer_sequence<int, Rank>>;
   }                                                                                                \
   template <class First, ::lockstep::Integer Only, class... Rest>                                  \
   auto name(First&& first, Only only, const Rest&... rest)                                         \
-      -> decltype(name(std::forward<First>(first), std::array{only}, rest...)) {                   \
-    return name(std::forward<First>(first), std::array{only}, rest...);                            \
+      -> decltype(name(std::forward<First>(first), ::lockstep::detail::to_array(only), rest...)) { \
+    return name(std::forward<First>(first), ::lockstep::detail::to_array(only), rest...);          \
   }

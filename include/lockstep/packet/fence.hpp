@@ -11,7 +11,13 @@ namespace lockstep::detail {
 /// compiler would drop the fence.
 template <class T, class Value>
 LOCKSTEP_INLINE void fence([[maybe_unused]] Value& value) {
-#if LOCKSTEP_HAS_FENCE
+#if LOCKSTEP_LOOSE_FP && LOCKSTEP_DEVICE_PASS
+  if constexpr (Real<T>) {
+    // Not every device's runtime takes the fence instruction.
+    const volatile Value copy = value;
+    value = copy;
+  }
+#elif LOCKSTEP_LOOSE_FP
   if constexpr (Real<T>) {
     value = __arithmetic_fence(value);
   }

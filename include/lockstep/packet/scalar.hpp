@@ -13,7 +13,12 @@ struct Scalar : ScalarArithmetic {
   template <class T>
   using Register = T;
   template <std::size_t Bytes>
+#if defined(__AMDGCN__)
+  // clang 19 passes a struct of one bool through scratch memory here, even once it is inlined.
+  using MaskRegister = std::uint8_t;
+#else
   using MaskRegister = bool;
+#endif
   template <std::size_t Bytes>
   static constexpr int lanes = 1;
 
