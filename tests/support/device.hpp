@@ -8,6 +8,12 @@
 #if defined(LOCKSTEP_TEST_CUDA)
 #include "lockstep/cuda.hpp"
 using Device = lockstep::Cuda;
+#elif defined(LOCKSTEP_TEST_HIP)
+#include "lockstep/hip.hpp"
+using Device = lockstep::Hip;
+#elif defined(LOCKSTEP_TEST_SYCL)
+#include "lockstep/sycl.hpp"
+using Device = lockstep::Sycl;
 #else
 #include "lockstep/tensor.hpp"
 using Device = lockstep::Cpu;

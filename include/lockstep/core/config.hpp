@@ -21,7 +21,12 @@
 #endif
 
 // Generic code has no instruction set of its own: it takes that of the function it is inlined in.
+// SYCL devices have no need of that, and forcing it takes icpx many times the time and memory.
+#if defined(__SYCL_DEVICE_ONLY__)
+#define LOCKSTEP_HOST_INLINE inline
+#else
 #define LOCKSTEP_HOST_INLINE inline __attribute__((always_inline))
+#endif
 #define LOCKSTEP_INLINE LOCKSTEP_FUNCTION LOCKSTEP_HOST_INLINE
 #define LOCKSTEP_DEVICE_INLINE LOCKSTEP_DEVICE_FUNCTION LOCKSTEP_HOST_INLINE
 

@@ -15,7 +15,8 @@ LOCKSTEP_INLINE P normcdfinv(const P& p) {
   using T = ValueOf<P>;
   const P probability = at_most(p, 1 - p);
   const P offset = probability - quantile_interval(probability).centre;
-  return quantile<normcdfinv_table<T>, normcdfinv_tail_table<T>>(probability, offset, p - 0.5, 0.5);
+  return quantile<normcdfinv_table<T>, normcdfinv_tail_table<T>>(probability, offset, p - 0.5F,
+                                                                 0.5F);
 }
 
 }  // namespace lockstep::detail::math

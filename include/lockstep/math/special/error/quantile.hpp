@@ -36,7 +36,7 @@ LOCKSTEP_INLINE P quantile(const P& probability, const P& offset, const P& dista
                            ValueOf<P> root) {
   using T = ValueOf<P>;
   // Edges of intervals: below the second from the zero, and below the last in a row.
-  const T central_start = root * T{0.625};
+  const T central_start = root * T{0.625F};
   const T tail_end = central_start / (1 << (TypeOf<table>::width / 2 - 1));
 
   const auto [head, rest] = evaluate_piece<table>(quantile_interval(probability).index, offset);
