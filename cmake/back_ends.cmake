@@ -1,9 +1,26 @@
 # A back end is all headers, so its target needs no toolkit until something links it.
-add_library(lockstep_cuda INTERFACE)
-add_library(lockstep::cuda ALIAS lockstep_cuda)
-set_target_properties(lockstep_cuda PROPERTIES EXPORT_NAME cuda)
-target_link_libraries(lockstep_cuda INTERFACE lockstep)
-# CMake before 3.25.2 does not know that nvcc takes C++20.
-target_compile_options(lockstep_cuda INTERFACE $<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-std=c++20>)
+foreach(back_end IN ITEMS cuda hip sycl)
+  add_library(lockstep_${back_end} INTERFACE)
+  add_library(lockstep::${back_end} ALIAS lockstep_${back_end})
+  set_target_properties(lockstep_${back_end} PROPERTIES EXPORT_NAME ${back_end})
+  target_link_libraries(lockstep_${back_end} INTERFACE lockstep)
+  list(APPEND LOCKSTEP_BACK_ENDS lockstep_${back_end})
+endforeach()
 
-set(LOCKSTEP_BACK_ENDS lockstep_cuda)
+# CMake before 3.25.2 does not know that nvcc takes C++20.
+set(by_nvcc $<COMPILE_LANG_AND_ID:CUDA,NVIDIA>)
+target_compile_options(lockstep_cuda INTERFACE $<${by_nvcc}:-std=c++20>)
+
+# HIP sources are CUDA for NVIDIA. For AMD they are CMake's HIP language, or C++ that clang is told
+# is HIP.
+target_compile_options(lockstep_hip INTERFACE
+  $<${by_nvcc}:-std=c++20> $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-xhip>)
+target_compile_definitions(lockstep_hip INTERFACE $<${by_nvcc}:__HIP_PLATFORM_NVIDIA__>)
+target_link_libraries(lockstep_hip INTERFACE $<$<LINK_LANG_AND_ID:CXX,Clang>:amdhip64>)
+
+# Without these, icpx lets a GPU approximate float division and square roots.
+set(exact_rounding -fsycl -fp-model=precise -foffload-fp32-prec-div -foffload-fp32-prec-sqrt)
+target_compile_options(lockstep_sycl INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:${exact_rounding}>")
+target_link_options(lockstep_sycl INTERFACE
+  "$<$<LINK_LANG_AND_ID:CXX,IntelLLVM>:${exact_rounding}>")

@@ -14,12 +14,22 @@ function(lockstep_add_test name)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  set(cpu_settings neon:1 scalar:3)
+else()
+  set(cpu_settings avx512:1 avx512:3 avx2:2 scalar:7)
+endif()
+
+# Collects the sources that back_ends/ builds again with the compilers of HIP and SYCL.
+add_library(lockstep_device_suite INTERFACE)
+
 # Sources that use support/device.hpp, built for each back end. The CPU's program runs with each
 # instruction set and several thread counts. A GPU's reports as skipped where there is no GPU.
 function(lockstep_add_device_test name)
   add_executable(${name}_cpu ${ARGN})
   target_link_libraries(${name}_cpu PRIVATE lockstep_test_support)
-  foreach(setting IN ITEMS avx512:1 avx512:3 avx2:2 scalar:7)
+  target_sources(lockstep_device_suite INTERFACE ${ARGN})
+  foreach(setting IN LISTS cpu_settings)
     string(REPLACE ":" ";" parts ${setting})
     list(POP_FRONT parts isa threads)
     add_test(NAME ${name}_${isa}_${threads} COMMAND ${name}_cpu)
@@ -65,5 +75,11 @@ include(numpy.cmake)
 lockstep_add_test(large tensor/large_test.cpp)
 if(LOCKSTEP_CUDA)
   lockstep_add_cuda_test(large_cuda tensor/large_test.cpp)
-  lockstep_add_cuda_test(stream_cuda device/stream_test.cpp)
+  lockstep_add_cuda_test(stream_cuda device/kernel_test.cpp device/stream_test.cpp)
 endif()
+
+target_sources(lockstep_device_suite INTERFACE device/kernel_test.cpp tensor/large_test.cpp)
+add_custom_target(back_end_prerequisites DEPENDS lockstep_math_expectations numpy_cases)
+export(NAMESPACE lockstep:: FILE ${PROJECT_BINARY_DIR}/back_end_targets.cmake TARGETS
+  lockstep ${LOCKSTEP_BACK_ENDS} lockstep_build_options lockstep_warnings lockstep_catalog
+  lockstep_math_expectations lockstep_test_support lockstep_device_suite)

@@ -1,0 +1,35 @@
+# The device tests under the compilers of HIP and SYCL. This is a project of its own because it has
+# a compiler of its own: it links the libraries that the main build, in LOCKSTEP_BUILD, has made.
+cmake_minimum_required(VERSION 3.25)
+project(lockstep_back_ends LANGUAGES CXX)
+
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+set(LOCKSTEP_BUILD ${root}build/dev CACHE PATH "A build with the target back_end_prerequisites")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_package(GTest REQUIRED)
+include(${LOCKSTEP_BUILD}/back_end_targets.cmake)
+get_target_property(suite_sources lockstep::lockstep_device_suite INTERFACE_SOURCES)
+enable_testing()
+
+function(add_test_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE lockstep::lockstep_math_expectations)
+endfunction()
+
+function(add_short_error_test)
+  set(compile ${CMAKE_CXX_COMPILER} ${ARGN} -std=c++20 -I${root}include -fsyntax-only)
+  separate_arguments(flags NATIVE_COMMAND ${CMAKE_CXX_FLAGS})
+  list(INSERT compile 1 ${flags})
+  add_test(NAME short_errors COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${compile}" -DWORK=short_errors
+           -P ${root}tests/math/short_error.cmake)
+endfunction()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
+  include(sycl.cmake)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  include(hip.cmake)
+else()
+  include(hip_nvidia.cmake)
+endif()
