@@ -15,10 +15,11 @@ namespace detail {
 template <class T>
 constexpr DLDataType dlpack_type() {
   constexpr int truth = 6;  // kDLBool, which headers before 0.8 do not name.
-  const int code = std::same_as<T, bool> ? truth
-                   : Real<T>             ? int{kDLFloat}
-                   : std::is_signed_v<T> ? int{kDLInt}
-                                         : int{kDLUInt};
+  const int code = std::same_as<T, bool>       ? truth
+                   : std::same_as<T, bfloat16> ? int{kDLBfloat}
+                   : Real<T> || Half<T>        ? int{kDLFloat}
+                   : std::is_signed_v<T>       ? int{kDLInt}
+                                               : int{kDLUInt};
   return {static_cast<std::uint8_t>(code), bit_count<T>, 1};
 }
 

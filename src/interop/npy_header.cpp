@@ -19,7 +19,7 @@ constexpr std::pair<std::string_view, ElementType> type_codes[] = {
     {"i2", element_type<std::int16_t>},  {"i4", element_type<std::int32_t>},
     {"i8", element_type<std::int64_t>},  {"u1", element_type<std::uint8_t>},
     {"u2", element_type<std::uint16_t>}, {"u4", element_type<std::uint32_t>},
-    {"u8", element_type<std::uint64_t>}, {"f2", {NumberKind::real, 2}},
+    {"u8", element_type<std::uint64_t>}, {"f2", npy_type<half>()},
     {"f4", element_type<float>},         {"f8", element_type<double>}};
 
 /// Text from the file, fit for a message.
@@ -202,9 +202,6 @@ std::string format_npy_header(ElementType type, const Shape& shape) {
   const auto* const found = std::ranges::find_if(type_codes, [&](const auto& row) {
     return row.second.kind == type.kind && row.second.size == type.size;
   });
-  if (found == std::end(type_codes)) {
-    throw FileError(message("the format has no ", to_string(type), ": cast it first"));
-  }
   std::string extents;
   for (int slot = shape.rank - 1; slot >= 0; --slot) {
     extents += message(shape.extents[slot], slot > 0 ? ", " : shape.rank == 1 ? "," : "");

@@ -66,6 +66,12 @@ TEST_F(Dlpack, RoundTripsScalarsAndEmptyTensors) {
               ElementsAre(0, 3));
 }
 
+TEST_F(Dlpack, TellsTheShortRealsApart) {
+  DLManagedTensor* const managed = ls::to_dlpack(ls::empty<ls::bfloat16>(3));
+  EXPECT_ERROR(ValueError, "holds bfloat16, not float16", ls::from_dlpack<ls::half, 1>(managed));
+  managed->deleter(managed);
+}
+
 #if defined(DLPACK_MAJOR_VERSION)
 TEST_F(Dlpack, VersionedTensorsCarryReadOnlyAndTheirVersion) {
   auto* const managed = ls::to_dlpack_versioned(ls::from_dlpack<const float, 2>(tensor));

@@ -15,6 +15,11 @@ static_assert(!Viewable<decltype(Eigen::MatrixXf() * 2)>);
 static_assert(std::same_as<decltype(ls::from_eigen(std::declval<const Eigen::ArrayXd&>())),
                            ls::View<const double, 1>>);
 
+// A matrix has data() and size(), but a block of one is no run of elements.
+template <class Container>
+concept Flat = requires(Container& container) { ls::view(container); };
+static_assert(Flat<std::vector<float>> && !Flat<Eigen::Block<Eigen::MatrixXf>>);
+
 template <class A>
 concept Mappable = requires { ls::to_eigen<Eigen::VectorXf>(std::declval<A>()); };
 static_assert(Mappable<const ls::Tensor<float, 1>&> && Mappable<ls::View<float, 1>>);

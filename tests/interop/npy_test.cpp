@@ -71,6 +71,7 @@ TEST_F(Npy, SavesTheBytesThatNumPyDoes) {
     EXPECT_EQ(content_of(file), content_of(sample(name))) << name;
   };
   expect_saved_as("version1", ls::load<float, 3>(sample("big_float32")));
+  expect_saved_as("float16", ls::load<ls::half, 1>(sample("float16")));
   expect_saved_as("bool", ls::load<bool, 1>(sample("bool")));
   expect_saved_as("scalar", ls::load<double, 0>(sample("scalar")));
   expect_saved_as("empty", ls::load<long long, 2>(sample("empty")));

@@ -14,6 +14,12 @@ class FileError : public Error {
 
 namespace detail {
 
+template <class T>
+constexpr ElementType npy_type() {
+  static_assert(!std::same_as<T, bfloat16>, ".npy files have no bfloat16: cast to float first");
+  return Half<T> ? ElementType{NumberKind::real, 2} : element_type<T>;
+}
+
 /// Checks the header against the type, the rank and the file's size, and only then calls `allocate`
 /// for the memory to fill in row-major order.
 void load_npy(const std::string& path, ElementType type, int rank,
@@ -24,13 +30,13 @@ void save_npy(const std::string& path, ElementType type, const Shape& shape, con
 }  // namespace detail
 
 /// Reads a file of exactly this element type and rank, in either byte order and storage order.
-template <Element T, int Rank>
+template <Storable T, int Rank>
 Tensor<T, Rank> load(const std::string& path) {
   const auto allocate = [](void* tensor, const detail::Shape& shape) -> void* {
     return (*static_cast<Tensor<T, Rank>*>(tensor) = Tensor<T, Rank>(shape, Cpu())).data();
   };
   Tensor<T, Rank> tensor;
-  detail::load_npy(path, detail::element_type<T>, Rank, allocate, &tensor);
+  detail::load_npy(path, detail::npy_type<T>(), Rank, allocate, &tensor);
   return tensor;
 }
 
@@ -39,7 +45,7 @@ template <detail::Array A>
 void save(const std::string& path, const A& array) {
   if constexpr (detail::DeviceOf<A>::is_host) {
     detail::with_dense(array, [&](const void* dense) {
-      detail::save_npy(path, detail::element_type<detail::ElementOf<A>>, array.dimensions(), dense);
+      detail::save_npy(path, detail::npy_type<detail::ElementOf<A>>(), array.dimensions(), dense);
     });
   } else {
     save(path, copy_to(array, Cpu()));

@@ -130,6 +130,7 @@ LOCKSTEP_ALSO_BRACED(view)
 /// Borrows a std::vector, a std::array or any other contiguous container that is not a temporary.
 template <class Container>
   requires(!detail::Array<Container>) && requires(Container& container) {
+    { std::begin(container) } -> std::contiguous_iterator;
     std::data(container);
     std::size(container);
   }

@@ -13,6 +13,7 @@ FILES = {
     "big_float32": (CUBE.astype(">f4"), None),
     "big_fortran_float64": (np.asfortranarray(CUBE.astype(">f8")), None),
     "fortran_uint8": (np.asfortranarray(CUBE.astype("u1")), None),
+    "float16": (np.array([0.5, -3], "<f2"), None),
     "bool": (np.array([True, False, True]), None),
     "scalar": (np.array(2.5), None),
     "empty": (np.zeros((0, 3), "<i8"), None),

@@ -1,0 +1,13 @@
+# `cpack` in the build folder makes an archive; `cpack -G DEB` makes a Debian package.
+set(CPACK_GENERATOR TGZ)
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES /build/ /\\.git __pycache__ _cache/)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PACKAGE_VENDOR "The Lockstep authors")
+set(CPACK_PACKAGE_CONTACT "The Lockstep authors")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+set(CPACK_DEBIAN_PACKAGE_NAME liblockstep-dev)
+set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS g++)
+include(CPack)

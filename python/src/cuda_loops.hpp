@@ -1,0 +1,63 @@
+// The GPU's loops. Each family of functions is a translation unit that registers its own.
+#pragma once
+
+#include <map>
+
+#include "lockstep/cuda.hpp"
+#include "loops.hpp"
+
+namespace lockstep::python {
+
+/// The most loops that one launch runs.
+inline constexpr int launch_rank = 4;
+
+struct CudaLoop {
+  void (*launch)(const Cuda& device, detail::Plan plan);
+  /// The inputs, then the result.
+  std::vector<detail::ElementType> types;
+};
+
+std::multimap<std::string, CudaLoop>& cuda_loops();
+
+/// Two kernels a loop, where tensors have four, keep the build short: the streaming one, and one
+/// for any strides and any size.
+template <class Formula>
+void launch_formula(const Cuda& device, detail::Plan plan) {
+  using Packed = detail::gpu::PackedMap<Formula>;
+  using Stepped = detail::gpu::SteppedMap<Formula, std::int64_t, launch_rank, false, 0, 1>;
+  const std::int64_t row = plan.loops.extents[0];
+  const std::int64_t packed = row - row % Packed::width;
+  if (Packed::suits(plan) && packed == row) {
+    device.launch(Packed(Formula{}, plan));
+  } else if (Packed::suits(plan) && packed != 0 && plan.loops.rank == 1) {
+    device.launch(Packed(Formula{}, detail::gpu::part_of(plan, 0, packed)));
+    device.launch(Stepped(Formula{}, detail::gpu::part_of(plan, packed, row)));
+  } else {
+    device.launch(Stepped(Formula{}, plan));
+  }
+}
+
+struct CudaRegistrar {
+  template <class Op, class... Inputs>
+  void add() const {
+    using Formula = FormulaFor<Op, Inputs...>;
+    using detail::element_type;
+    cuda_loops().insert({Op::name,
+                         {launch_formula<Formula>,
+                          {element_type<Inputs>..., element_type<typename Formula::Value>}}});
+  }
+};
+
+template <class Op>
+bool register_cuda_loops() {
+  const CudaRegistrar registrar;
+  visit_loop<Op, float>(registrar);
+  visit_loop<Op, double>(registrar);
+  return true;
+}
+
+}  // namespace lockstep::python
+
+#define LOCKSTEP_REGISTER_CUDA_LOOPS(name, ...)          \
+  [[maybe_unused]] static const bool name##_registered = \
+      lockstep::python::register_cuda_loops<lockstep::detail::function::name>();
