@@ -80,7 +80,9 @@ def table(paths: list[Path]) -> str:
 def plot(path: Path) -> None:
     curves: dict[tuple[str, str, str], list[tuple[float, float]]] = defaultdict(list)
     for name, precision, library, x, error in csv.reader(path.read_text().splitlines()):
-        curves[name, precision, library].append((float(x), float(error)))
+        if error != "inf":  # a wrong special value has no place on the axis
+            curves[name, precision, library].append((float(x), float(error)))
+    (DOCS / "accuracy").mkdir(exist_ok=True)
     for family, names in PLOTTED.items():
         figure = Figure(figsize=(2.8 * len(names), 4.2), dpi=80, layout="constrained")
         for precision, row in zip(FORMATS, figure.subplots(2, len(names)), strict=True):
@@ -92,6 +94,7 @@ def plot(path: Path) -> None:
                         largest = max(largest, *(error for _, error in points))
                 if largest > 10:
                     axes.set_yscale("symlog", linthresh=1, linscale=np.log10(largest) / 3)
+                    axes.set_yticks([0, *10.0 ** np.arange(0, np.log10(largest), 4)])
                 axes.set_ylim(0, largest * (3 if largest > 10 else 1.05))
                 axes.set_title(f"{name}, {precision}", fontsize=10)
             row[0].set_ylabel("error, ULP")
