@@ -23,11 +23,11 @@ auto presence(const A& array) {
 }
 
 template <bool Remaps, class A, class T>
-auto padded(A&& array, const PadWidths<rank_of<A>>& widths, PadMode mode, T fill) {
+auto padded(A&& array, std::span<const PadWidth> widths, PadMode mode, T fill) {
   const auto extended = [&]<class Inner>(Inner&& inner) {
     return remapped<rank_of<A>, rank_of<A>, Remaps>(
         std::forward<Inner>(inner), [&](Operands operands, const Shape& shape) {
-          return pad_operands(operands, shape, widths.widths, mode);
+          return pad_operands(operands, shape, widths, mode);
         });
   };
   if constexpr (indexing_of<A>.terms == 0 && std::same_as<FormulaOf<A>, Load<BitsOrValue<T>>>) {
@@ -47,14 +47,14 @@ auto padded(A&& array, const PadWidths<rank_of<A>>& widths, PadMode mode, T fill
 template <detail::Array A, Storable Fill = bool>
 auto pad(A&& array, const detail::PadWidths<detail::rank_of<A>>& widths, Fill fill = false) {
   using T = detail::Canonical<detail::ElementOf<A>>;
-  return detail::padded<false>(std::forward<A>(array), widths, PadMode::constant,
+  return detail::padded<false>(std::forward<A>(array), widths.widths, PadMode::constant,
                                detail::number_as<T>("pad", fill));
 }
 
 /// Surrounds an array with its own elements, or with zeros for PadMode::constant.
 template <detail::Array A>
 auto pad(A&& array, const detail::PadWidths<detail::rank_of<A>>& widths, PadMode mode) {
-  return detail::padded<true>(std::forward<A>(array), widths, mode,
+  return detail::padded<true>(std::forward<A>(array), widths.widths, mode,
                               detail::Canonical<detail::ElementOf<A>>{});
 }
 
