@@ -46,7 +46,6 @@ void add_lockstep() {
   WORKLOAD("image", workloads::image(in.images, crop, in.mean, in.spread),
            in.images.shape()[0] * crop * crop * 3);
   WORKLOAD("transpose", ls::transpose(in.matrix), bytes_of(in.matrix));
-#ifndef MAP_ONLY
   WORKLOAD("softmax", ls::softmax(in.activations, 1), bytes_of(in.activations));
   WORKLOAD("cumsum", ls::cumsum(in.matrix, 1), bytes_of(in.matrix));
   WORKLOAD("sum0", ls::sum(in.matrix, 0), bytes_of(in.matrix));
@@ -65,7 +64,6 @@ void add_lockstep() {
     add_awkward(std::string("softmax") + suffix, shape,
                 [](const auto& x) { return ls::softmax(x, 1); });
   }
-#endif
 }
 
 }  // namespace bench

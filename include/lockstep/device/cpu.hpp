@@ -10,6 +10,11 @@
 #include "lockstep/kernel/cpu/monoid_loops.hpp"
 
 namespace lockstep {
+namespace detail {
+
+[[noreturn]] void throw_no_host_memory(std::size_t bytes);
+
+}  // namespace detail
 
 class Cpu {
  public:

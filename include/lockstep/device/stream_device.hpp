@@ -13,10 +13,12 @@
 #if defined(__HIP_PLATFORM_AMD__)
 #define LOCKSTEP_POOL_CONSTANT(name) hip##name
 #define LOCKSTEP_READ_IN_PLACE
+#define LOCKSTEP_BOUNDS(Kernel) __launch_bounds__(Kernel::threads)
 #else
 // On NVIDIA's platform, HIP 5 has the calls for pools but not their constants.
 #define LOCKSTEP_POOL_CONSTANT(name) cuda##name
 #define LOCKSTEP_READ_IN_PLACE __grid_constant__
+#define LOCKSTEP_BOUNDS(Kernel) __launch_bounds__(Kernel::threads, gpu::resident_groups<Kernel>)
 #endif
 
 namespace lockstep::detail {
@@ -49,8 +51,7 @@ struct ThreadBlock {
 };
 
 template <class Kernel>
-__global__ __launch_bounds__(Kernel::threads) void run_kernel(
-    const LOCKSTEP_READ_IN_PLACE Kernel kernel) {
+__global__ LOCKSTEP_BOUNDS(Kernel) void run_kernel(const LOCKSTEP_READ_IN_PLACE Kernel kernel) {
   __shared__ typename Kernel::Shared shared;
   kernel(ThreadBlock{}, shared);
 }

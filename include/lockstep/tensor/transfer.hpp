@@ -10,7 +10,6 @@ namespace lockstep {
 namespace detail {
 
 [[noreturn]] void throw_not_one_element(const Shape& shape);
-[[noreturn]] void throw_no_host_memory(std::size_t bytes);
 
 /// Calls `use` with the address of the elements in row-major order, on their own device.
 template <Array A, class Use>

@@ -11,20 +11,8 @@
 namespace lockstep::detail {
 namespace {
 
-int tune(const char* n, int d) {
-  const char* v = getenv(n);
-  return v ? atoi(v) : d;
-}
-#define TUNED(n, d)                           \
-  [] {                                        \
-    static const std::int64_t v = tune(n, d); \
-    return v;                                 \
-  }()
-#define patch_capacity TUNED("PC", 512)
-#define tile_r TUNED("TR", 32)
-#define tile_c TUNED("TC", 32)
-#define stream_on TUNED("ST", 1)
-
+constexpr std::int64_t patch_capacity = 1024;
+constexpr std::int64_t tile_side = 64;
 constexpr std::size_t most_unplanned_sources = 16;
 constexpr std::int64_t most_unplanned_elements = 1 << 15;
 
@@ -62,6 +50,28 @@ bool map_unplanned(const Producer& producer, std::span<const Operand> sources,
   return true;
 }
 
+Shape tile_of(const Shape& loops) {
+  Shape tile{2};
+  for (int slot = 0; slot < 2; ++slot) {
+    tile.extents[slot] = std::min(tile_side, loops.extents[slot]);
+  }
+  return tile;
+}
+
+bool should_stream(const Plan& plan, bool tiled) {
+  const Access& target = plan.targets[0];
+  // The short rows of a tile would leave too many lines unfinished, unless they are aligned.
+  std::uintptr_t row_starts = reinterpret_cast<std::uintptr_t>(target.data);
+  for (int slot = 0; slot < plan.loops.rank; ++slot) {
+    const std::int64_t step = slot == 0 ? target.address.offset : target.address.slopes[slot];
+    row_starts |= static_cast<std::uintptr_t>(step * target.element_size);
+  }
+  // A target that is also read is in the cache anyway.
+  const auto is_target = [&](const Access& source) { return source.data == target.data; };
+  return StreamWriter::pays_for(plan.loops.size() * target.element_size) &&
+         (!tiled || row_starts % 64 == 0) && std::ranges::none_of(plan.sources, is_target);
+}
+
 }  // namespace
 
 void cpu_map(const Producer& producer, std::span<const Operand> sources, const Operand& target,
@@ -71,16 +81,9 @@ void cpu_map(const Producer& producer, std::span<const Operand> sources, const O
   }
   Plan plan = plan_assignment(shape, sources, target);
   const bool tiled = arrange_tiles(plan);
-  const Shape patch_shape =
-      tiled ? Shape{2,
-                    {{std::min(tile_c, plan.loops.extents[0]),
-                      std::min(tile_r, plan.loops.extents[1]), 1, 1, 1, 1, 1, 1}}}
-            : consecutive_patch(plan, patch_capacity);
+  const Shape patch_shape = tiled ? tile_of(plan.loops) : consecutive_patch(plan, patch_capacity);
   const Patches patches(plan.loops, patch_shape);
-  // A target that is also read is in the cache anyway.
-  const bool stream =
-      stream_on && StreamWriter::pays_for(shape.size() * target.element_size) &&
-      std::ranges::none_of(sources, [&](const Operand& read) { return read.data == target.data; });
+  const bool stream = should_stream(plan, tiled);
   parallel_for(patches.count(), shape.size(), threads, [&](std::int64_t first, std::int64_t end) {
     PatchReader reader(producer, plan, patch_shape);
     PatchWriter writer(plan.targets[0], plan.loops, patch_shape, stream);

@@ -30,6 +30,7 @@ OperandReader::OperandReader(const Access& access, const Shape& loops, const Sha
                              void* buffer)
     : access_(access),
       rank_(loops.rank),
+      row_length_(loops.extents[0]),
       is_dense_(!access.counts && is_dense_over(access.address, patch_shape)),
       buffer_(static_cast<std::byte*>(buffer)),
       copy_(block_copy_for(access.element_size)),
@@ -51,10 +52,25 @@ const void* OperandReader::read_whole(const Patch& patch, std::int64_t address) 
   if (scattered_) {
     scattered_->read(patch, buffer_);
   } else {
+    prefetch_next_tile(patch, address);
     copy_(buffer_, {patch.columns(), 1}, element(address),
           {access_.address.slopes[1], access_.address.slopes[0]}, patch.rows(), patch.columns());
   }
   return buffer_;
+}
+
+/// Each column of a turned tile is a short run far from the last, which no hardware foresees.
+void OperandReader::prefetch_next_tile(const Patch& patch, std::int64_t address) const {
+  const Slots& slopes = access_.address.slopes;
+  if (slopes[1] != 1 || std::abs(slopes[0]) < shortest_row) {
+    return;
+  }
+  const std::int64_t end = std::min(2 * patch.columns(), row_length_ - patch.origin[0]);
+  for (std::int64_t column = patch.columns(); column < end; ++column) {
+    for (std::int64_t byte = 0; byte < patch.rows() * access_.element_size; byte += 64) {
+      __builtin_prefetch(element(address + column * slopes[0]) + byte, 0, 2);
+    }
+  }
 }
 
 const void* OperandReader::read_with_gaps(const Patch& patch) {

@@ -39,11 +39,13 @@ class OperandReader {
 
   const void* read_whole(const Patch& patch, std::int64_t address);
   const void* read_with_gaps(const Patch& patch);
+  void prefetch_next_tile(const Patch& patch, std::int64_t address) const;
   void read_runs(std::byte* target, Slots position, std::int64_t count);
   void fill(std::byte* target, std::int64_t count) const;
 
   const Access& access_;
   int rank_;
+  std::int64_t row_length_;
   bool is_dense_;
   std::byte* buffer_;
   BlockCopy copy_;

@@ -115,11 +115,10 @@ void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops&
                });
   if (totals) {
     const Operand source = dense_operand(totals.get(), producer.result_size, shape);
-    const auto pass_on = [](const void*, const void** inputs, std::int64_t, void*, Scratch) {
-      return inputs[0];
-    };
-    cpu_reduce({nullptr, pass_on, 0, producer.result_size}, Lines::in_place(shape, {&source, 1}, 2),
-               loops, results, threads);
+    const Load<std::uint8_t> any_size;
+    Producer copy = make_producer(any_size);
+    copy.result_size = producer.result_size;
+    cpu_reduce(copy, Lines::in_place(shape, {&source, 1}, 2), loops, results, threads);
   }
 }
 

@@ -10,7 +10,13 @@ SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, bool 
       patch_shape_(consecutive_patch(plan, capacity)),
       reader_(producer, plan, patch_shape_),
       element_size_(producer.result_size),
-      runs_on_(runs_on) {}
+      runs_on_(runs_on) {
+  if (producer.copies && !plan.sources[0].counts && plan.sources[0].is_dense(loops_)) {
+    const Access& source = plan.sources[0];
+    values_ = static_cast<const std::byte*>(source.data) + source.address.offset * element_size_;
+    end_ = loops_.size();
+  }
+}
 
 /// A patch is whole in all its slots but the last, along which it may start anywhere.
 void SequenceReader::load(std::int64_t position, std::int64_t count) {

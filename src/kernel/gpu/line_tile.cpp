@@ -22,12 +22,11 @@ LineTile::LineTile(const Lines& lines, bool whole_lines)
 
   // Lanes take the top bits of the outermost slot that has enough; threads take all the others.
   stepping.slot = bits[2] >= held_levels ? 2 : bits[1] >= held_levels ? 1 : 0;
-  thread_bits = bits;
+  Row<int, 3> thread_bits = bits;
   thread_bits[stepping.slot] -= held_levels;
   gap = 1U << thread_bits[stepping.slot];
   stepping.gap = gap;
-  if_stepping[stepping.slot] = -1;
-  step_extent = extents[stepping.slot];
+  if_stepping[stepping.slot] = ~0U;
   const Slots distances = {{1, lines.inner, lines.inner * lines.length}};
   lane_distance = multiply_add(distances[stepping.slot], gap, 0);
   const Slots shared_shifts = {{bits[1], 0, bits[1] + bits[0]}};
@@ -39,6 +38,11 @@ LineTile::LineTile(const Lines& lines, bool whole_lines)
   Shape grid{3};
   for (int slot = 0; slot < 3; ++slot) {
     grid.extents[slot] = divide_up(extents[slot], std::int64_t{1} << bits[slot]);
+    last_tile[slot] = static_cast<std::uint32_t>(grid.extents[slot] - 1);
+    last_side[slot] =
+        static_cast<std::uint32_t>(extents[slot] - (std::int64_t{last_tile[slot]} << bits[slot]));
+    thread_shift[slot] = slot == 0 ? 0 : thread_shift[slot - 1] + thread_bits[slot - 1];
+    thread_mask[slot] = (1U << thread_bits[slot]) - 1;
   }
   tiles = grid.size();
   if (tiles > largest<std::int32_t>) {

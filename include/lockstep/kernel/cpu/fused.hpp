@@ -173,7 +173,8 @@ Producer make_producer(const Root& formula) {
         .template values<true>(*static_cast<const Root*>(root), inputs, target,
                                Stages<Root>::twin_buffers);
   };
-  return {&formula, run, Stages<Root>::buffers, sizeof(typename Root::Value)};
+  return {&formula, run, Stages<Root>::buffers, sizeof(typename Root::Value),
+          !IsApply<Root> && !IsConstant<Root>};
 }
 
 }  // namespace lockstep::detail

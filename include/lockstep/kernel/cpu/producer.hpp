@@ -24,6 +24,8 @@ struct Producer {
                      Scratch scratch);
   int buffers;
   int result_size;
+  /// Whether the results are just the first input.
+  bool copies;
 };
 
 }  // namespace lockstep::detail

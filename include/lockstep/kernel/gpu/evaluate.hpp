@@ -10,21 +10,16 @@
 
 #include "lockstep/kernel/walk.hpp"
 
-#ifndef LOCKSTEP_GROUP_BYTES
-#define LOCKSTEP_GROUP_BYTES 16
-#endif
-#ifndef LOCKSTEP_CHUNKS
-#define LOCKSTEP_CHUNKS 2
-#endif
-#ifndef LOCKSTEP_LANES
-#define LOCKSTEP_LANES 8
-#endif
-#ifndef LOCKSTEP_THREADS
-#define LOCKSTEP_THREADS 256
-#endif
 namespace lockstep::detail::gpu {
 
 struct NothingShared {};
+
+/// A kernel may say how many groups should fit on a multiprocessor, which caps its registers.
+template <class Kernel>
+inline constexpr int resident_groups = 0;
+template <class Kernel>
+  requires requires { Kernel::resident; }
+inline constexpr int resident_groups<Kernel> = Kernel::resident;
 
 template <class T, int N>
 using Values = Lanes<T, N, Scalar>;
@@ -71,7 +66,7 @@ LOCKSTEP_DEVICE_INLINE auto invoke_on_device(const Op& op, const First& first,
   } else if constexpr (HasKernels<Op> && First::size > 1) {
     // A few lanes at a time share their constants; more would only cost registers.
     using Result = decltype(op(first, rest...));
-    if constexpr (sizeof(Result) > LOCKSTEP_GROUP_BYTES) {
+    if constexpr (sizeof(Result) > 16) {
       return Result({invoke_on_device(op, low_half(first), low_half(rest)...).registers,
                      invoke_on_device(op, high_half(first), high_half(rest)...).registers});
     } else {

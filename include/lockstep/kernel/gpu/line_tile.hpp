@@ -23,8 +23,12 @@ LOCKSTEP_INLINE constexpr std::uint32_t banked(std::uint32_t place) {
   return place + (place >> 5) + (place >> 10);
 }
 
+LOCKSTEP_INLINE constexpr std::uint32_t banked_pack(std::uint32_t pack) {
+  return pack ^ (pack >> 3 & 7);
+}
+
 template <class T>
-struct TileMemory {
+struct alignas(16) TileMemory {
   T tile[banked(1U << tile_levels)];
   T warp_totals[2][tile_threads / warp];
 };
@@ -47,29 +51,28 @@ struct LineTile {
 
   /// A thread's stripe: its lanes step along one slot.
   struct Stripe {
-    Row<std::int64_t, 3> at;
-    std::int64_t step_at;
-    /// How much of the stepping slot is left from lane 0, up to the tile's size; 0 if outside.
+    Row<std::int64_t, 3> corner;
+    Coordinates<3> local;
+    /// How much of the stepping slot is left in the tile from lane 0; 0 for a thread outside.
     std::uint32_t room;
     std::uint32_t shared_at;
   };
 
   LOCKSTEP_INLINE Stripe stripe(std::uint32_t group, std::uint32_t thread) const {
-    Stripe result{corner(group), 0, 0, 0};
-    Coordinates<3> local;
+    const Coordinates<3> index = decode(group);
+    Stripe result{corner(group), {}, 0, 0};
     bool inside = true;
     LOCKSTEP_UNROLL
     for (int slot = 0; slot < 3; ++slot) {
-      local[slot] = thread & ((1U << thread_bits[slot]) - 1);
-      thread >>= thread_bits[slot];
-      result.at[slot] += local[slot];
-      inside = inside & (result.at[slot] < extents[slot]);
-      result.step_at += result.at[slot] & if_stepping[slot];
+      const std::uint32_t side =
+          index[slot] == last_tile[slot] ? last_side[slot] : 1U << bits[slot];
+      result.local[slot] = thread >> thread_shift[slot] & thread_mask[slot];
+      inside = inside & (result.local[slot] < side);
+      result.room += (side - result.local[slot]) & if_stepping[slot];
     }
-    const std::int64_t room = step_extent - result.step_at;
-    result.room =
-        !inside ? 0 : static_cast<std::uint32_t>(room < 1 << tile_levels ? room : 1 << tile_levels);
-    result.shared_at = banked(((local[2] << bits[0] | local[0]) << bits[1]) | local[1]);
+    result.room = inside ? result.room : 0;
+    const std::uint32_t line = result.local[2] << bits[0] | result.local[0];
+    result.shared_at = banked(line << bits[1] | result.local[1]);
     return result;
   }
 
@@ -79,7 +82,9 @@ struct LineTile {
 
   /// The row-major position of a stripe's lane 0. Each lane lies `lane_distance` further.
   LOCKSTEP_INLINE std::int64_t position(const Stripe& stripe) const {
-    return (stripe.at[2] * extents[1] + stripe.at[1]) * extents[0] + stripe.at[0];
+    const std::int64_t row =
+        (stripe.corner[2] + stripe.local[2]) * extents[1] + stripe.corner[1] + stripe.local[1];
+    return row * extents[0] + stripe.corner[0] + stripe.local[0];
   }
 
   /// Where one of a tile's lines has its entry for a segment in a dense [outer][segments][inner]
@@ -95,13 +100,15 @@ struct LineTile {
 
   Row<std::int64_t, 3> extents;
   Row<int, 3> bits;
-  Row<int, 3> thread_bits;
+  Coordinates<3> last_tile;
+  Coordinates<3> last_side;
+  Row<int, 3> thread_shift;
+  Coordinates<3> thread_mask;
   Decoder<std::uint32_t, 3> decode;
   Stepping stepping;
   /// All ones for the stepping slot, else zero.
-  Row<std::int64_t, 3> if_stepping{};
+  Coordinates<3> if_stepping{};
   std::uint32_t gap;
-  std::int64_t step_extent;
   std::int64_t lane_distance;
   Row<std::uint32_t, held> lane_shared_at;
   std::int64_t tiles;

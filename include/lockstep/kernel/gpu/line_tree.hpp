@@ -33,6 +33,11 @@ struct TileWork {
   const Group& group;
   TileMemory<T>& shared;
 
+  template <ReadsPacks Reader>
+  LOCKSTEP_DEVICE_INLINE Held<T> read(const Reader& reader, T outside) const {
+    return reader.read_held(tile, group.index(), group.thread(), outside);
+  }
+
   template <class Reader>
   LOCKSTEP_DEVICE_INLINE Held<T> read(const Reader& reader, T outside) const {
     reader.read(tile, tile.stripe(group.index(), group.thread()), outside, shared.tile);
@@ -45,23 +50,57 @@ struct TileWork {
     return values;
   }
 
-  /// Writes the tile to a dense array, as finish(value, place along the line).
-  template <class Finish>
-  LOCKSTEP_DEVICE_INLINE void write(const Held<T>& values, T* results, const Finish& finish) const {
+  /// Writes the tile to a dense array, as finish(value, place along the tile's line).
+  template <class Reader, class Finish>
+  LOCKSTEP_DEVICE_INLINE void write(const Reader& /*reader*/, const Held<T>& values, T* results,
+                                    const Finish& finish) const {
     LOCKSTEP_UNROLL
     for (int at = 0; at < held; ++at) {
       own()[at] = values[at];
     }
     group.barrier();
     const LineTile::Stripe stripe = tile.stripe(group.index(), group.thread());
-    T* target = results + (stripe.room != 0 ? tile.position(stripe) : 0);
-    const std::uint32_t along = tile.stepping.slot == 1 ? tile.gap : 0;
+    T* target = results + tile.position(stripe);
+    const T* const striped = shared.tile + stripe.shared_at;
+    const std::uint32_t along = tile.gap & tile.if_stepping[1];
     LOCKSTEP_UNROLL
-    for (int lane = 0; lane < held; ++lane, target += tile.lane_distance) {
-      const Packet<T, 1> value = shared.tile[stripe.shared_at + tile.lane_shared_at[lane]];
+    for (int lane = 0; lane < held; ++lane, target = computed_here(target + tile.lane_distance)) {
+      const Packet<T, 1> value = striped[tile.lane_shared_at[lane]];
       if (tile.has(stripe, lane)) {
         *target =
-            canonical(finish(value, stripe.at[1] + static_cast<std::uint32_t>(lane) * along))[0];
+            canonical(finish(value, stripe.local[1] + static_cast<std::uint32_t>(lane) * along))[0];
+      }
+    }
+  }
+
+  /// The same in packs, where the tile was read in packs.
+  template <ReadsPacks Reader, class Finish>
+  LOCKSTEP_DEVICE_INLINE void write(const Reader& /*reader*/, const Held<T>& values, T* results,
+                                    const Finish& finish) const {
+    constexpr int width = Reader::width;
+    constexpr std::uint32_t chunks = held / width;
+    using Chunk = Pack<T, width>;
+    auto* const packs = reinterpret_cast<Chunk*>(shared.tile);
+    LOCKSTEP_UNROLL
+    for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
+      Chunk pack;
+      Packet<T, width>::load(values.at + chunk * width).store(pack.lanes);
+      packs[banked_pack(group.thread() * chunks + chunk)] = pack;
+    }
+    group.barrier();
+    LOCKSTEP_UNROLL
+    for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
+      const std::uint32_t index = chunk * tile_threads + group.thread();
+      Chunk pack = packs[banked_pack(index)];
+      const PackPlace place(tile, group.index(), index * width);
+      if (place.inside) {
+        LOCKSTEP_UNROLL
+        for (std::uint32_t lane = 0; lane < width; ++lane) {
+          pack.lanes[lane] =
+              canonical(finish(Packet<T, 1>(pack.lanes[lane]), place.at[0] + lane))[0];
+        }
+        const auto length = static_cast<std::uint32_t>(tile.extents[1]);
+        *reinterpret_cast<Chunk*>(results + (place.at[1] * length + place.at[0])) = pack;
       }
     }
   }

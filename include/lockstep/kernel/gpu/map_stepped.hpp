@@ -11,10 +11,15 @@ Stepping choose_stepping(const Shape& loops, int lanes);
 
 template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N>
 struct SteppedMap {
-  static constexpr int threads = LOCKSTEP_THREADS;
+  static constexpr int threads = 128;
+  /// Room for all the loads of a stencil to be in flight at once.
+  static constexpr int resident = math_calls<Formula> == 0 && Formula::operands > 4 ? 8 : 0;
   using Shared = NothingShared;
   using Unsigned = std::make_unsigned_t<Index>;
   using Source = SteppedAccess<Index, Rank, Boxed, Terms>;
+
+  /// A branch for each operand keeps their loads apart, which costs too much where there are many.
+  static constexpr bool skips_repeats = N > 1 && Formula::operands > 1 && Formula::operands <= 4;
 
   SteppedMap(const Formula& the_formula, const Plan& plan)
       : SteppedMap(the_formula, plan, choose_stepping(plan.loops, N)) {}
@@ -49,7 +54,8 @@ struct SteppedMap {
       at[slot] *= scales[slot];
     }
     const Unsigned step_at = step_coordinate.at(at);
-    const SteppedOperands<Source, N> operands{sources.at, {at, step_at, gap, extent - step_at}};
+    const SteppedOperands<Source, N, skips_repeats> operands{sources.at,
+                                                             {at, step_at, gap, extent - step_at}};
     target.store(operands.cursor, to_stored(evaluate<true>(formula, operands)));
   }
 

@@ -7,17 +7,11 @@
 
 namespace lockstep::detail::gpu {
 
-#ifndef LOCKSTEP_TILE_COLUMNS
-#define LOCKSTEP_TILE_COLUMNS 64
-#define LOCKSTEP_TILE_ROWS 32
-#define LOCKSTEP_TILE_THREADS 256
-#endif
-
 template <class Formula, int Rank, bool Boxed>
 struct TiledMap {
-  static constexpr int threads = LOCKSTEP_TILE_THREADS;
-  static constexpr int columns = LOCKSTEP_TILE_COLUMNS;
-  static constexpr int rows = LOCKSTEP_TILE_ROWS;
+  static constexpr int threads = 256;
+  static constexpr int columns = 64;
+  static constexpr int rows = 32;
   static constexpr int lanes = columns * rows / threads;
   using Source = SteppedAccess<std::int32_t, Rank, Boxed, 0>;
   using Place = typename Source::Place;

@@ -36,10 +36,11 @@ void reduce(const Device& device, const Formula& formula, const Lines& lines,
             const Monoid<T, Op>& monoid, T* results) {
   const LineTile tile(lines, false);
   const auto totals = tile.segments() > 1 ? allocate_totals<T>(device, lines, tile) : nullptr;
-  with_line_reader<Rank, indexing>(formula, lines, tile, [&]<class Reader>(const Reader& reader) {
-    device.launch(
-        ReduceTiles<Reader, T, Op>{reader, tile, monoid, totals ? totals.get() : results});
-  });
+  with_line_reader<Rank, indexing, false>(
+      formula, lines, tile, [&]<class Reader>(const Reader& reader) {
+        device.launch(
+            ReduceTiles<Reader, T, Op>{reader, tile, monoid, totals ? totals.get() : results});
+      });
   if (totals) {
     const Shape shape = make_shape("reduce", std::array{lines.outer, tile.segments(), lines.inner});
     const Operand source = dense_operand(totals.get(), sizeof(T), shape);

@@ -19,7 +19,7 @@ struct RowTiles {
   struct Weigh {
     const Program& program;
 
-    LOCKSTEP_INLINE One operator()(const One& value, std::int64_t place) const {
+    LOCKSTEP_INLINE One operator()(const One& value, std::uint32_t place) const {
       return Program::exponential || program.weights == nullptr
                  ? value
                  : value * program.weights[place] + program.biases[place];
@@ -70,7 +70,8 @@ struct RowTiles {
       work.write_line_starts(to_stored(scale), results);
     } else {
       const All unscaled = Program::finishes_terms ? All::load(terms.at) : centred;
-      work.write(to_stored(typename Program::Finish{}(unscaled, scale)), results, Weigh{program});
+      work.write(reader, to_stored(typename Program::Finish{}(unscaled, scale)), results,
+                 Weigh{program});
     }
   }
 
@@ -84,19 +85,15 @@ struct RowTiles {
 template <Indexing indexing, class Device, class Formula, class Program>
 bool rows(const Device& device, const Formula& formula, const Lines& lines, const Program& program,
           typename Program::Value* results) {
-  using Reader = ThreeLoopReader<Formula, indexing.boxed()>;
   const LineTile tile(lines, true);
-  const std::optional<Plan> plan = lines.three_loops();
-  if (tile.segments() > 1 || !plan || !Reader::suits(plan)) {
-    return false;
-  }
-  const Reader reader(formula, *plan, tile);
-  if (tile.levels() >= held_levels) {
-    device.launch(RowTiles<Reader, Program, true>{reader, tile, program, results});
-  } else {
-    device.launch(RowTiles<Reader, Program, false>{reader, tile, program, results});
-  }
-  return true;
+  const auto launch = [&]<class Reader>(const Reader& reader) {
+    if (tile.levels() >= held_levels) {
+      device.launch(RowTiles<Reader, Program, true>{reader, tile, program, results});
+    } else if constexpr (!ReadsPacks<Reader>) {
+      device.launch(RowTiles<Reader, Program, false>{reader, tile, program, results});
+    }
+  };
+  return tile.segments() == 1 && with_fast_reader<indexing, true>(formula, lines, tile, launch);
 }
 
 }  // namespace lockstep::detail::gpu

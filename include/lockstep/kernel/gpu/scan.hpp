@@ -55,7 +55,7 @@ struct CombineTotals {
 
 struct Unchanged {
   template <class P>
-  LOCKSTEP_INLINE P operator()(const P& value, std::int64_t /*place*/) const {
+  LOCKSTEP_INLINE P operator()(const P& value, std::uint32_t /*place*/) const {
     return value;
   }
 };
@@ -63,6 +63,7 @@ struct Unchanged {
 template <class Reader, class T, class Op>
 struct ScanTiles {
   static constexpr int threads = tile_threads;
+  static constexpr int resident = sizeof(T) <= 4 ? 6 : 0;
   using Shared = TileMemory<T>;
 
   std::int64_t groups() const { return tile.tiles; }
@@ -77,7 +78,7 @@ struct ScanTiles {
     for (std::int64_t end = corner[1] >> tile.levels(); end != 0 && line >= 0; end &= end - 1) {
       work.template put_before<held>(monoid, totals[line + (end - 1) * tile.extents[0]], values.at);
     }
-    work.write(values, results, Unchanged{});
+    work.write(reader, values, results, Unchanged{});
   }
 
   Reader reader;
@@ -93,18 +94,19 @@ void scan(const Device& device, const Formula& formula, const Lines& lines,
   const LineTile tile(lines, true);
   const std::int64_t segments = tile.segments();
   const auto totals = segments > 1 ? allocate_totals<T>(device, lines, tile) : nullptr;
-  with_line_reader<Rank, indexing>(formula, lines, tile, [&]<class Reader>(const Reader& reader) {
-    if (totals) {
-      device.launch(ReduceTiles<Reader, T, Op>{reader, tile, monoid, totals.get()});
-    }
-    for (std::int64_t stride = 1; 2 * stride < segments; stride *= held) {
-      const Slots grid = {{lines.inner, divide_up(segments, held * stride), lines.outer}};
-      device.launch(CombineTotals<T, Op>{monoid, totals.get(), segments, lines.inner, stride,
-                                         Decoder<std::uint64_t, 3>(grid),
-                                         grid[0] * grid[1] * grid[2]});
-    }
-    device.launch(ScanTiles<Reader, T, Op>{reader, tile, monoid, totals.get(), results});
-  });
+  with_line_reader<Rank, indexing, true>(
+      formula, lines, tile, [&]<class Reader>(const Reader& reader) {
+        if (totals) {
+          device.launch(ReduceTiles<Reader, T, Op>{reader, tile, monoid, totals.get()});
+        }
+        for (std::int64_t stride = 1; 2 * stride < segments; stride *= held) {
+          const Slots grid = {{lines.inner, divide_up(segments, held * stride), lines.outer}};
+          device.launch(CombineTotals<T, Op>{monoid, totals.get(), segments, lines.inner, stride,
+                                             Decoder<std::uint64_t, 3>(grid),
+                                             grid[0] * grid[1] * grid[2]});
+        }
+        device.launch(ScanTiles<Reader, T, Op>{reader, tile, monoid, totals.get(), results});
+      });
 }
 
 }  // namespace lockstep::detail::gpu

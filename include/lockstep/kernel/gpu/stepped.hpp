@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lockstep/kernel/gpu/evaluate.hpp"
+#include "lockstep/packet/pointer.hpp"
 #include "lockstep/plan/plan.hpp"
 
 namespace lockstep::detail::gpu {
@@ -120,7 +121,10 @@ struct SteppedAccess {
 
   SteppedAccess() = default;
   SteppedAccess(const Access& access, Stepping stepping)
-      : data(access.data), address(access.address, stepping), box(access, stepping) {
+      : data(access.data),
+        address(access.address, stepping),
+        box(access, stepping),
+        same_in_all_lanes(address.step == 0 && !access.boxed && access.terms.empty()) {
     if constexpr (Terms > 0) {
       detour.count = static_cast<int>(access.terms.size());
       for (int term = 0; term < detour.count; ++term) {
@@ -152,6 +156,11 @@ struct SteppedAccess {
     return {address.lanes_at(cursor.at, values.at, Terms), present};
   }
 
+  template <class T>
+  LOCKSTEP_INLINE T* element(Unsigned at) const {
+    return computed_here(static_cast<T*>(const_cast<void*>(data)) + static_cast<Index>(at));
+  }
+
   template <class T, int N>
   LOCKSTEP_INLINE Row<T, N> load(const Place& cursor) const {
     const Located<N> where = locate<N>(cursor);
@@ -159,9 +168,8 @@ struct SteppedAccess {
     Row<T, N> values;
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
-      values[lane] = where.present[lane]
-                         ? static_cast<const T*>(data)[static_cast<Index>(where.addresses[lane])]
-                         : fill;
+      const T* const source = element<const T>(where.addresses[lane]);
+      values[lane] = where.present[lane] ? *source : fill;
     }
     return values;
   }
@@ -171,9 +179,9 @@ struct SteppedAccess {
     const Located<N> where = locate<N>(cursor);
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
+      T* const target = element<T>(where.addresses[lane]);
       if (where.present[lane]) {
-        static_cast<T*>(const_cast<void*>(data))[static_cast<Index>(where.addresses[lane])] =
-            values[lane];
+        *target = values[lane];
       }
     }
   }
@@ -187,10 +195,13 @@ struct SteppedAccess {
   const void* data = nullptr;
   SteppedForm<Unsigned, rank, Terms> address;
   std::conditional_t<Boxed, Box<Unsigned, rank>, NoBox> box;
+  bool same_in_all_lanes = false;
   std::conditional_t<(Terms > 0), TermList, NothingShared> detour;
 };
 
-template <class Source, int N>
+/// With `SkipsRepeats`, an operand that is broadcast along the stepping slot is read once. The
+/// cursor must then lie inside the loops.
+template <class Source, int N, bool SkipsRepeats = false>
 struct SteppedOperands {
   static constexpr int lanes = N;
 
@@ -199,7 +210,12 @@ struct SteppedOperands {
 
   template <class T>
   LOCKSTEP_DEVICE_INLINE Values<T, N> read(Load<T> /*leaf*/, int operand) const {
-    return from_stored<T, N>(sources[operand].template load<Stored<T>, N>(cursor).at);
+    const Source& source = sources[operand];
+    if (SkipsRepeats && source.same_in_all_lanes) {
+      return splat<T, N, Scalar>(
+          static_cast<T>(*source.template element<const Stored<T>>(source.address.at(cursor.at))));
+    }
+    return from_stored<T, N>(source.template load<Stored<T>, N>(cursor).at);
   }
 
   LOCKSTEP_DEVICE_INLINE Values<bool, N> read(Present /*leaf*/, int operand) const {

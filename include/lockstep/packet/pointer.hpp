@@ -1,0 +1,19 @@
+// Addresses in device code.
+#pragma once
+
+#include "lockstep/core/config.hpp"
+
+namespace lockstep::detail {
+
+/// A pointer into global memory, computed here. nvcc would otherwise repeat all the arithmetic that
+/// leads to it under the condition of each load or store.
+template <class T>
+LOCKSTEP_INLINE T* computed_here(T* pointer) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+l"(pointer));
+  __builtin_assume(__isGlobal(pointer));
+#endif
+  return pointer;
+}
+
+}  // namespace lockstep::detail
