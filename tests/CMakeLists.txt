@@ -41,11 +41,15 @@ function(lockstep_add_device_test name)
   endif()
 endfunction()
 
+add_custom_target(cuda_tests)
+
 function(lockstep_add_cuda_test name)
   lockstep_as_cuda(sources ${ARGN})
   lockstep_add_test(${name} ${sources})
   target_link_libraries(${name} PRIVATE lockstep::cuda)
   target_compile_definitions(${name} PRIVATE LOCKSTEP_TEST_CUDA)
+  add_dependencies(${name} numpy_cases)
+  add_dependencies(cuda_tests ${name})
   set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 endfunction()
 
