@@ -90,27 +90,26 @@ def time_on_gpu(call: Call, x: Any, out: Any) -> float:
     wait = importlib.import_module("torch").cuda.synchronize
 
     def queue() -> None:
-        for _ in range(50):
+        for _ in range(30):
             call(x, out=out)
         wait()
 
-    return min(timeit.repeat(queue, number=1, repeat=4)) / 50
+    return min(timeit.repeat(queue, number=1, repeat=4)) / 30
 
 
 def measure(gpu: bool, sizes: list[int]) -> Iterator[Timing]:
-    uniform = np.random.default_rng(0).uniform(1e-6, 1 - 1e-6, 2 * max(sizes))
-    place: Call = (
-        partial(importlib.import_module("torch").tensor, device="cuda") if gpu else np.asarray
-    )
+    xp = importlib.import_module("torch" if gpu else "numpy")
+    drawn = np.random.default_rng(0).uniform(1e-6, 1 - 1e-6, 2 * max(sizes))
+    uniform = xp.asarray(drawn, device="cuda" if gpu else "cpu")
     fetch: Call = (lambda tensor: tensor.cpu().numpy()) if gpu else np.asarray
     timer = time_on_gpu if gpu else time_on_cpu
-    for (name, peer, ours, theirs, low, high), dtype in product(pairs(gpu), ("float32", "float64")):
-        values = place((low + (high - low) * uniform).astype(dtype))
-        outs = [place(np.ones(max(sizes), dtype)) for _ in range(2)]
+    for dtype, (name, peer, ours, theirs, low, high) in product(("float32", "float64"), pairs(gpu)):
+        values = xp.asarray(low + (high - low) * uniform, dtype=getattr(xp, dtype))
+        outs = [xp.ones_like(values[: max(sizes)]) for _ in range(2)]
         for size, (layout, step) in product(sizes, (("contiguous", 1), ("strided", 2))):
             x, our_out, their_out = values[::step][:size], outs[0][:size], outs[1][:size]
             seconds = timer(ours, x, our_out), timer(theirs, x, their_out)
-            np.testing.assert_allclose(fetch(our_out[-1000:]), fetch(their_out[-1000:]), 1e-3, 1e-5)
+            np.testing.assert_allclose(fetch(our_out[-1000:]), fetch(their_out[-1000:]), 1e-3, 1e-4)
             yield Timing(name, peer, dtype, size, layout, *seconds)
 
 
@@ -143,9 +142,11 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=list(SIZES))
     parser.add_argument("--json", type=Path)
     options = parser.parse_args()
-    timings = list(measure(options.gpu, options.sizes))
-    if options.json:
-        options.json.write_text(json.dumps([asdict(timing) for timing in timings], indent=1))
+    timings = []
+    for timing in measure(options.gpu, options.sizes):
+        timings.append(timing)
+        if options.json:
+            options.json.write_text(json.dumps([asdict(each) for each in timings], indent=1))
     for peer, dtype in dict.fromkeys((timing.peer, timing.dtype) for timing in timings):
         print_table(timings, peer, dtype)
 

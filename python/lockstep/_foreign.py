@@ -6,53 +6,49 @@ from typing import Any
 
 import numpy as np
 
-from lockstep._libraries import CPU, DType, Library, cuda, device_of, library_of
+from lockstep._libraries import CPU, DType, Library, cuda, library_of
 
 _ORDERS = np.iinfo(np.int32)
 _NUMBERS = (int, float, np.generic)
 
 
-def call_ufunc(ufunc: np.ufunc, *arguments: Any, **options: Any) -> Any:
+def call_ufunc(
+    ufunc: np.ufunc, *inputs: Any, out: Any = None, where: Any = True, **options: Any
+) -> Any:
     """Stand in for the ufunc's own call. NotImplemented leaves the call to NumPy."""
-    inputs = arguments[: ufunc.nin]
-    outputs = (*arguments[ufunc.nin :], *_as_tuple(options.pop("out", ())))
-    if len(inputs) != ufunc.nin or len(outputs) > 1:
+    if len(inputs) == ufunc.nin + 1 and out is None:
+        inputs, out = inputs[:-1], inputs[-1]
+    elif isinstance(out, tuple) and len(out) == 1:
+        (out,) = out
+    devices = set()
+    owners: dict[Library, Any] = {}
+    for value in (*inputs, where) if out is None else (*inputs, where, out):
+        if owner := library_of(value):
+            devices.add(owner.device(value))
+            owners.setdefault(owner, value)
+            if value is out and not owner.mutable:
+                raise ValueError(
+                    f"{ufunc.__name__}: out is read-only, as all its library's arrays are"
+                )
+        elif value is out or not isinstance(value, _NUMBERS):
+            devices.add(CPU)
+    if not owners or len(inputs) != ufunc.nin:
         return NotImplemented
-    out = outputs[0] if outputs else None
-    where = options.pop("where", True)
-    name = ufunc.__name__.removeprefix("lockstep_")
-    arrays = [x for x in (*inputs, out, where) if x is not None and not isinstance(x, _NUMBERS)]
-    like = next((array for array in arrays if library_of(array)), None)
-    library = library_of(like)
-    if library is None:
-        return NotImplemented
-    if (keeper := library_of(out)) and not keeper.mutable:
-        raise ValueError(f"{name}: out is read-only, as every {type(out).__name__} is")
-    if _common_device(name, arrays) == CPU:
+    if len(devices) > 1:
+        names = " and ".join(sorted("the CPU" if k == CPU else f"cuda:{k}" for k in devices))
+        raise ValueError(f"{ufunc.__name__}: the arrays are on different devices: {names}")
+    (device,) = devices
+    (library, like), *others = owners.items()
+    if device == CPU:
         result = ufunc(
             *map(_to_numpy, inputs), out=_to_numpy(out), where=_to_numpy(where), **options
         )
         return library.xp.from_dlpack(np.asarray(result)) if out is None else out
     if options:
-        raise TypeError(f"{name}: GPU arrays take only out= and where=, not {', '.join(options)}")
-    if any(library_of(array) is not library for array in arrays):
-        raise TypeError(
-            f"{name}: the GPU arrays are of different libraries, with different streams"
-        )
-    return _call_on_gpu(ufunc, name, library, like, inputs, out, where)
-
-
-def _as_tuple(value: Any) -> tuple[Any, ...]:
-    return value if isinstance(value, tuple) else (value,)
-
-
-def _common_device(name: str, arrays: Sequence[Any]) -> str:
-    devices = {device_of(array) if library_of(array) else CPU for array in arrays}
-    if len(devices) > 1:
-        raise ValueError(
-            f"{name}: the arrays are on different devices: {' and '.join(sorted(devices))}"
-        )
-    return devices.pop()
+        raise TypeError(f"{ufunc.__name__}: a GPU takes out= and where=, not {', '.join(options)}")
+    if others:
+        raise TypeError(f"{ufunc.__name__}: the arrays are of different libraries, and so streams")
+    return _GpuCall(ufunc, inputs, library, like, device).deliver(out, where)
 
 
 def _to_numpy(value: Any) -> Any:
@@ -63,68 +59,76 @@ def _to_numpy(value: Any) -> Any:
     return library.to_numpy(value)
 
 
-def _call_on_gpu(
-    ufunc: np.ufunc,
-    name: str,
-    library: Library,
-    like: Any,
-    inputs: Sequence[Any],
-    out: Any,
-    where: Any,
-) -> Any:
-    *dtypes, result_dtype = _resolve(ufunc, *[_kind_of(library, value) for value in inputs])
-    operands = [_convert(library, like, *pair) for pair in zip(inputs, dtypes, strict=True)]
+class _GpuCall:
+    """A function and its operands, in the types of its loop. `like` is one of the arrays."""
 
-    def compute_into(target: Any) -> bool:
-        capsules = [library.export(operand) for operand in operands]
-        done: bool = cuda().apply(name, capsules, library.export(target), library.stream(like))
-        library.finish(like)
+    def __init__(
+        self, ufunc: np.ufunc, inputs: Sequence[Any], library: Library, like: Any, device: int
+    ) -> None:
+        self.library, self.like, self.device = library, like, device
+        kinds = [_kind_of(x) if isinstance(x, _NUMBERS) else library.dtype(x) for x in inputs]
+        self.name, dtypes, self.dtype = _resolve(ufunc, *kinds)
+        self.operands = list(map(self._convert, inputs, kinds, dtypes))
+
+    def deliver(self, out: Any, where: Any) -> Any:
+        library = self.library
+        if out is None:
+            shapes = {x.shape for x in self.operands} - {()}
+            # The same order in memory keeps a transposed array on the streaming kernel.
+            if shapes == {self.like.shape}:
+                out = library.empty_like(self.like, self.dtype)
+            else:
+                out = library.empty(np.broadcast_shapes(*shapes), self.dtype, self.like)
+            self._write(out)
+            return out
+        if where is True and library.dtype(out) == self.dtype and self._write(out):
+            return out
+        if not np.can_cast(self.dtype, library.dtype(out), "same_kind"):
+            raise TypeError(
+                f"{self.name}: out has dtype {out.dtype}, which cannot hold {self.dtype}"
+            )
+        result = library.empty(out.shape, self.dtype, out)
+        self._write(result)
+        if not isinstance(where, _NUMBERS):
+            out[...] = library.xp.where(where, result, out)
+        elif where:
+            out[...] = result
+        return out
+
+    def _write(self, target: Any) -> bool:
+        """Return False, having done nothing, if the target overlaps an operand at an offset."""
+        library = self.library
+        sources = list(map(library.export, self.operands))
+        done: bool = cuda().apply(
+            self.name, sources, library.export(target), library.stream(self.device)
+        )
+        library.finish(self.device)
         return done
 
-    if out is not None:
-        if not np.can_cast(result_dtype, library.dtype(out), "same_kind"):
-            raise TypeError(f"{name}: out has dtype {out.dtype}, which cannot hold {result_dtype}")
-        if where is True and library.dtype(out) == result_dtype and compute_into(out):
-            return out
-    if all(operand.shape in ((), like.shape) for operand in operands) and out is None:
-        # The same order in memory keeps a transposed array on the streaming kernel.
-        result = library.empty_like(like, result_dtype)
-    else:
-        shape = np.broadcast_shapes(*(x.shape for x in operands)) if out is None else out.shape
-        result = library.empty(shape, result_dtype, like)
-    compute_into(result)
-    if out is None:
-        return result
-    if not isinstance(where, _NUMBERS):
-        out[...] = library.xp.where(where, result, out)
-    elif where:
-        out[...] = result
-    return out
+    def _convert(self, value: Any, kind: DType | type, dtype: DType) -> Any:
+        library = self.library
+        if isinstance(value, _NUMBERS):
+            number = value if dtype.kind == "f" else min(max(int(value), _ORDERS.min), _ORDERS.max)
+            return library.scalar(dtype.type(number), self.like)
+        if kind == dtype:
+            return value
+        if dtype.kind == "i" and not np.can_cast(kind, dtype):
+            value = library.xp.clip(
+                library.astype(value, np.dtype(np.int64)), _ORDERS.min, _ORDERS.max
+            )
+        return library.astype(value, dtype)
 
 
-def _kind_of(library: Library, value: Any) -> DType | type:
+def _kind_of(number: Any) -> DType | type:
     """Python's own numbers stay weak: they take the arrays' type."""
-    if type(value) in (int, float):
-        return type(value)
-    return np.result_type(value) if isinstance(value, _NUMBERS) else library.dtype(value)
+    return type(number) if type(number) in (int, float) else np.result_type(number)
 
 
 @functools.lru_cache(maxsize=None, typed=True)
-def _resolve(ufunc: np.ufunc, *kinds: DType | type) -> tuple[DType, ...]:
+def _resolve(ufunc: np.ufunc, *kinds: DType | type) -> tuple[str, list[DType], DType]:
     """Pick the loop that NumPy would. On a GPU, an order or an exponent is an int32."""
+    name = ufunc.__name__.removeprefix("lockstep_")
     *inputs, result = ufunc.resolve_dtypes((*kinds, None))
     if all(dtype.kind != "f" for dtype in inputs):
-        raise TypeError(f"{ufunc.__name__}: the dtype {result} is not supported on a GPU")
-    return (*(dtype if dtype.kind == "f" else np.dtype(np.int32) for dtype in inputs), result)
-
-
-def _convert(library: Library, like: Any, value: Any, dtype: DType) -> Any:
-    if isinstance(value, _NUMBERS):
-        number = value if dtype.kind == "f" else min(max(int(value), _ORDERS.min), _ORDERS.max)
-        return library.scalar(dtype.type(number), like)
-    given = library.dtype(value)
-    if given == dtype:
-        return value
-    if dtype.kind == "i" and not np.can_cast(given, dtype):
-        value = library.xp.clip(library.astype(value, np.dtype(np.int64)), _ORDERS.min, _ORDERS.max)
-    return library.astype(value, dtype)
+        raise TypeError(f"{name}: the dtype {result} is not supported on a GPU")
+    return name, [dtype if dtype.kind == "f" else np.dtype(np.int32) for dtype in inputs], result

@@ -16,21 +16,11 @@ import numpy as np
 Shape = Sequence[int]
 DType = np.dtype[Any]
 
-CPU = "the CPU"
+CPU = -1
 _HOST_MEMORY = (1, 3, 11)  # DLPack's numbers for plain and pinned memory.
 _CUDA_MEMORY = (2, 13)
 _LEGACY_STREAM = 1
 _NO_WAITING = -1
-
-
-def device_of(array: Any) -> str:
-    """Name the device that an array is on."""
-    kind, index = array.__dlpack_device__()
-    if kind in _HOST_MEMORY:
-        return CPU
-    if kind in _CUDA_MEMORY:
-        return f"cuda:{index}"
-    raise TypeError(f"the array is on a device of DLPack type {kind}, neither a CPU nor a CUDA GPU")
 
 
 @functools.cache
@@ -56,9 +46,18 @@ class Library:
         }
         self.numpy_dtypes = {own: dtype for dtype, own in self.own_dtypes.items()}
 
+    def device(self, array: Any) -> int:
+        """Return the index of the array's GPU, or CPU."""
+        kind, index = array.__dlpack_device__()
+        if kind not in _HOST_MEMORY + _CUDA_MEMORY:
+            raise TypeError(
+                f"the array is on a device of DLPack type {kind}: not a CPU or a CUDA GPU"
+            )
+        return CPU if kind in _HOST_MEMORY else int(index)
+
     def dtype(self, array: Any) -> DType:
-        dtype = array.dtype if isinstance(array.dtype, np.dtype) else None
-        dtype = self.numpy_dtypes.get(array.dtype) if dtype is None else dtype
+        own = array.dtype
+        dtype = own if isinstance(own, np.dtype) else self.numpy_dtypes.get(own)
         if dtype is None or dtype.kind not in "biuf":
             raise TypeError(f"the dtype {array.dtype} is not supported")
         return dtype
@@ -82,16 +81,16 @@ class Library:
     def to_numpy(self, array: Any) -> Any:
         return np.from_dlpack(array)
 
-    def stream(self, like: Any) -> int:
+    def stream(self, device: int) -> int:
         return _LEGACY_STREAM
 
     def export(self, array: Any) -> object:
         """Return a DLPack capsule whose memory is ready for work on `stream`."""
         return array.__dlpack__(stream=_LEGACY_STREAM, max_version=(1, 0))
 
-    def finish(self, like: Any) -> None:
+    def finish(self, device: int) -> None:
         """Make a result safe for the library to use, and the inputs safe for it to free."""
-        cuda().synchronize(like.__dlpack_device__()[1], _LEGACY_STREAM)
+        cuda().synchronize(device, _LEGACY_STREAM)
 
 
 class Jax(Library):
@@ -99,6 +98,12 @@ class Jax(Library):
 
 
 class Torch(Library):
+    """Takes PyTorch's short cuts, since its standard calls cost more than a small kernel does."""
+
+    def device(self, array: Any) -> int:
+        on_nvidia = array.is_cuda and not self.xp.version.hip
+        return int(array.get_device()) if on_nvidia else super().device(array)
+
     def astype(self, array: Any, dtype: DType) -> Any:
         return array.to(self.own_dtypes[dtype])
 
@@ -108,13 +113,13 @@ class Torch(Library):
     def to_numpy(self, array: Any) -> Any:
         return self._plain(array).numpy()
 
-    def stream(self, like: Any) -> int:
-        return int(self.xp.cuda.current_stream(like.get_device()).cuda_stream)
+    def stream(self, device: int) -> int:
+        return int(self.xp._C._cuda_getCurrentRawStream(device))
 
     def export(self, array: Any) -> object:
         return self.xp.utils.dlpack.to_dlpack(self._plain(array))
 
-    def finish(self, like: Any) -> None:
+    def finish(self, device: int) -> None:
         pass
 
     def _plain(self, array: Any) -> Any:
@@ -122,8 +127,9 @@ class Torch(Library):
             if self.xp.is_grad_enabled():
                 raise ValueError("the tensor requires grad, and lockstep has none: detach() it")
             array = array.detach()
-        # DLPack cannot say that a view is lazily negated.
-        return array.resolve_neg()
+        if array.is_neg():
+            raise ValueError("DLPack cannot describe a lazily negated tensor: resolve_neg() it")
+        return array
 
 
 class CuPy(Library):
@@ -146,13 +152,13 @@ class CuPy(Library):
         with like.device:
             return self.xp.full((), value)
 
-    def stream(self, like: Any) -> int:
-        return int(self.xp.cuda.get_current_stream(like.device.id).ptr)
+    def stream(self, device: int) -> int:
+        return int(self.xp.cuda.get_current_stream(device).ptr)
 
     def export(self, array: Any) -> object:
         return array.__dlpack__(stream=_NO_WAITING)
 
-    def finish(self, like: Any) -> None:
+    def finish(self, device: int) -> None:
         pass
 
 
@@ -161,10 +167,10 @@ _libraries: dict[type, Library | None] = {}
 
 def library_of(value: Any) -> Library | None:
     """Return None for NumPy's arrays, for numbers, and for whatever NumPy should convert."""
-    kind = type(value)
-    if kind not in _libraries:
-        _libraries[kind] = _identify(value)
-    return _libraries[kind]
+    try:
+        return _libraries[type(value)]
+    except KeyError:
+        return _libraries.setdefault(type(value), _identify(value))
 
 
 def _identify(value: Any) -> Library | None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_index, normalize_axis_tuple
 
 from lockstep import _core
-from lockstep._libraries import CPU, DType, Library, cuda, device_of, library_of
+from lockstep._libraries import CPU, DType, Library, cuda, library_of
 
 Axes = int | tuple[int, ...] | None
 
@@ -80,13 +80,14 @@ def _run(name: str, library: Library, array: Any, first: int, end: int) -> Any:
     parts = array.shape[:first], array.shape[first:end], array.shape[end:]
     outer, length, inner = map(math.prod, parts)
     lines = library.xp.reshape(array, (outer, length, inner))
-    if library is _NUMPY or device_of(array) == CPU:
+    device = CPU if library is _NUMPY else library.device(array)
+    if device == CPU:
         host = lines if library is _NUMPY else library.to_numpy(lines)
         result = _core.reduce(name, np.require(host, computed, "A")).view(dtype)
         return result if library is _NUMPY else library.xp.from_dlpack(result)
     if library.dtype(lines) != computed:
         lines = library.astype(lines, computed)
     out = library.empty((outer, 1 if name in ("sum", "mean") else length, inner), computed, array)
-    cuda().reduce(name, library.export(lines), library.export(out), library.stream(array))
-    library.finish(array)
+    cuda().reduce(name, library.export(lines), library.export(out), library.stream(device))
+    library.finish(device)
     return out if computed == dtype else library.astype(out, dtype)

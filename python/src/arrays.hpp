@@ -22,8 +22,14 @@ std::pair<detail::Shape, detail::Operand> describe_array(const char* operation,
   detail::check_pointer(array.data(), shape, array.itemsize());
   detail::Operand operand{
       .data = array.data(), .element_size = static_cast<int>(array.itemsize()), .address = {}};
+  std::array<std::int64_t, max_rank> strides{};
+  for (std::size_t axis = 0; axis < array.ndim(); ++axis) {
+    // CuPy divides a negative stride in bytes as if it were unsigned. This undoes that.
+    const std::uint64_t bytes = static_cast<std::uint64_t>(array.stride(axis)) * array.itemsize();
+    strides[axis] = static_cast<std::int64_t>(bytes) / operand.element_size;
+  }
   operand.address.slopes =
-      detail::make_strides(shape, {array.stride_ptr(), array.ndim()}, array.itemsize());
+      detail::make_strides(shape, {strides.data(), array.ndim()}, array.itemsize());
   return {shape, operand};
 }
 

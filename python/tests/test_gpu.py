@@ -129,7 +129,8 @@ def test_bad_input_is_named(gpu: Gpu) -> None:
 
 def test_torch_views_and_gradients() -> None:
     gpu, x = open_library("torch"), draw(4)
-    gpu.expect(lockstep.erf(gpu.upload(x * 1j).conj().imag), lockstep.erf(-x))
+    with pytest.raises(ValueError, match="negated"):
+        lockstep.erf(gpu.upload(x * 1j).conj().imag)
     assert_same_bits(lockstep.erf(gpu.xp.tensor(x)).numpy(), lockstep.erf(x))
     with pytest.raises(ValueError, match="requires grad"):
         lockstep.erf(gpu.upload(x).requires_grad_())
