@@ -31,20 +31,22 @@ bool compare(const char* name, const Expression& expression, const ByHand& by_ha
     best[0] = std::min(best[0], milliseconds([&] { ours = expression; }));
     best[1] = std::min(best[1], milliseconds([&] { by_hand(theirs.data()); }));
   }
-  std::printf("%-8s lockstep %7.2f ms, by hand %7.2f ms, ratio %.2f\n", name, best[0], best[1],
+  std::printf("%-24s lockstep %7.2f ms, by hand %7.2f ms, ratio %.2f\n", name, best[0], best[1],
               best[0] / best[1]);
   return ls::allclose(ours.to(ls::Cpu()), theirs.to(ls::Cpu()), {.rtol = 1e-4, .atol = 1e-5});
 }
 
-bool gelu() {
+/// The kernel by hand calls `erf`.
+template <class Erf>
+bool gelu(const char* name, Erf erf) {
   const Tensor<2> x = ls::random::normal<float>({4096, 1024}, 1).to(ls::Sycl());
   const Tensor<1> bias = ls::random::normal<float>({1024}, 2).to(ls::Sycl());
   const sycl::range<2> shape(static_cast<std::size_t>(x.shape()[0]),
                              static_cast<std::size_t>(x.shape()[1]));
-  return compare("gelu", workloads::gelu(x, bias), [&](float* results) {
+  return compare(name, workloads::gelu(x, bias), [&](float* results) {
     ls::Sycl().queue().parallel_for(shape, [=, x = x.data(), bias = bias.data()](sycl::item<2> at) {
       const float shifted = x[at.get_linear_id()] + bias[at[1]];
-      results[at.get_linear_id()] = 0.5F * shifted * (1 + sycl::erf(shifted * 0.70710678F));
+      results[at.get_linear_id()] = 0.5F * shifted * (1 + erf(shifted * 0.70710678F));
     });
   });
 }
@@ -69,7 +71,8 @@ bool stencil() {
 
 int main() {
   std::puts(ls::Sycl().name().c_str());
-  if (!gelu() || !stencil()) {
+  if (!gelu("gelu, beside sycl::erf", [](float x) { return sycl::erf(x); }) ||
+      !gelu("gelu, beside ls::erf", [](float x) { return ls::erf(x); }) || !stencil()) {
     std::puts("the results differ");
     return 1;
   }

@@ -16,12 +16,22 @@ endfunction()
 add_sycl_program(suite ${suite_sources} math_kernel_test.cpp sycl_test.cpp)
 target_link_libraries(suite PRIVATE lockstep::sycl)
 target_compile_options(suite PRIVATE -O1 "SHELL:-Xarch_host -O0")
-add_sycl_test(suite suite *)
+# The large tensors are left to GPUs.
+foreach(shard IN ITEMS 0 1)
+  add_sycl_test(suite_${shard} suite -Large.*:SubGroups.*
+    GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard})
+endforeach()
+# Only reductions, scans and row kernels depend on the size.
+foreach(size IN ITEMS 16 32 64)
+  add_sycl_test(sub_groups_of_${size} suite SubGroups.*:Group.*:Checksums.*:TreeOrder.*
+    CL_CONFIG_CPU_VECTORIZER_MODE=${size})
+endforeach()
 
 # Nothing but -fsycl.
 add_sycl_program(default_flags ../tensor/checksums_test.cpp loose_flags_test.cpp math_tensor_test.cpp)
 target_compile_options(default_flags PRIVATE -fsycl)
 target_link_options(default_flags PRIVATE -fsycl)
+add_sycl_test(default_flags default_flags -WithoutDouble.*)
 
 add_test_program(default_flags_cpu ../tensor/checksums_test.cpp loose_flags_test.cpp)
 add_test(NAME default_flags_cpu COMMAND default_flags_cpu)
@@ -30,6 +40,8 @@ add_library(without_double MODULE without_double.cpp)
 cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
 target_include_directories(without_double SYSTEM PRIVATE ${compiler_folder}/../include)
 target_link_options(without_double PRIVATE -no-intel-lib)
+add_sycl_test(without_double default_flags WithoutDouble.*
+  LD_PRELOAD=$<TARGET_FILE:without_double> CL_CONFIG_CPU_VECTORIZER_MODE=1)
 
 add_short_error_test(-fsycl -fsycl-device-only)
 

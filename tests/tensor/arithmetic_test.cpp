@@ -134,11 +134,12 @@ void check_cast() {
   const Operands<From> with;
   with.check("cast", ls::cast<To>(with.a), [](From x, From /*unused*/) {
     if constexpr (ls::Real<From> && ls::Integer<To>) {
-      const long double exact = x;
-      return std::isnan(x)                   ? To(0)
-             : exact >= Limits<To>::max()    ? Limits<To>::max()
-             : exact <= Limits<To>::lowest() ? Limits<To>::lowest()
-                                             : static_cast<To>(x);
+      // The largest value may round up to a power of two, which is out of range too.
+      const double exact = x;
+      return std::isnan(x)                                        ? To(0)
+             : exact >= static_cast<double>(Limits<To>::max())    ? Limits<To>::max()
+             : exact <= static_cast<double>(Limits<To>::lowest()) ? Limits<To>::lowest()
+                                                                  : static_cast<To>(x);
     } else {
       return static_cast<To>(x);
     }

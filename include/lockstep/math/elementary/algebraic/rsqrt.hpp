@@ -31,8 +31,9 @@ LOCKSTEP_INLINE P rsqrt(const P& x) {
   const auto extreme = outside(x, smallest_normal<T>, largest<T> / 8);
   if (rarely(extreme)) {
     const P factor = where(extreme, where(x < 1, P(0x1p32), P(0x1p-32)), P(1));
-    return where((x > 0) & (x < infinity<T>), rsqrt_of_ordinary(x * factor * factor) * factor,
-                 1 / sqrt(x));
+    // On the bits: Intel's OpenCL compiler makes 0 < x < infinity true of negative subnormals.
+    const auto special = outside(x, per_precision<T>(0x1p-149F, 0x1p-1074), largest<T>);
+    return where(special, 1 / sqrt(x), rsqrt_of_ordinary(x * factor * factor) * factor);
   }
   return rsqrt_of_ordinary(x);
 }
