@@ -41,6 +41,7 @@ bench:
 		-DLOCKSTEP_PEERS=$(LOCKSTEP_PREFIX)/peers
 	$(build)
 	bench/run.sh $(BUILD) "" $(call on_gpu,_cuda)
+	bench/python/run.sh $(BUILD)/results $(call on_gpu,gpu)
 
 lint:
 	tools/toolchains/host.sh

@@ -1,7 +1,7 @@
 # Sourced by the steps that play a user: they work in $scratch, outside the checkout in $root.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-prefix=${LOCKSTEP_PREFIX:-$HOME/.cache/lockstep}
+source "$root/tools/toolchains/common.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -10,11 +10,6 @@ export CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPI
 export CCACHE_BASEDIR=$scratch TMPDIR=$scratch
 url=file://$root
 commit=$(git -C "$root" rev-parse HEAD)
-
-need_packages() {
-  dpkg -s "$@" >/dev/null 2>&1 ||
-    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"; }
-}
 
 build_dev() {
   CCACHE_BASEDIR=$root cmake --build "$root/build/dev" --target "$@"
