@@ -1,2 +1,3 @@
 add_subdirectory(functions)
 add_subdirectory(workloads)
+add_subdirectory(small)

@@ -12,4 +12,6 @@ for suffix in "$@"; do
     "$build/bench/$kind/lockstep_bench_$kind$suffix" --benchmark_out="$json" > /dev/null
     python3 "$here/$kind/tables.py" "$json"
   done
+  "$build/bench/small/lockstep_bench_small$suffix" --benchmark_min_time=0.1 \
+    --benchmark_out="$build/results/small$suffix.json"
 done

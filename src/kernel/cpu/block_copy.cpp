@@ -56,6 +56,17 @@ LOCKSTEP_HOST_INLINE void copy_row_backward(T* target, const T* source, std::int
   }
 }
 
+/// Weaves `Rows` dense rows into one. With a constant count the compiler uses shuffles.
+template <int Rows, class T>
+LOCKSTEP_HOST_INLINE void interleave(T* __restrict target, const T* __restrict source,
+                                     std::int64_t row_stride, std::int64_t columns) {
+  for (std::int64_t column = 0; column < columns; ++column) {
+    for (int row = 0; row < Rows; ++row) {
+      target[column * Rows + row] = source[row * row_stride + column];
+    }
+  }
+}
+
 /// Transposes a square of one register a side, by interleaving its halves log2(side) times.
 template <class T, int... Lane>
 LOCKSTEP_HOST_INLINE void transpose_square(T* target, std::int64_t target_stride, const T* source,
@@ -103,6 +114,11 @@ struct CopyBlock {
         }
       }
       return;
+    }
+    if (to.row == 1 && to.column == rows && from.column == 1 && rows >= 2 && rows <= 4) {
+      return rows == 2   ? interleave<2>(target, source, from.row, columns)
+             : rows == 3 ? interleave<3>(target, source, from.row, columns)
+                         : interleave<4>(target, source, from.row, columns);
     }
     for (std::int64_t row = 0; row < rows; ++row) {
       T* const target_row = target + row * to.row;

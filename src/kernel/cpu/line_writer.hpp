@@ -8,19 +8,28 @@
 
 namespace lockstep::detail {
 
+struct Rows {
+  const void* first;
+  std::int64_t rows;
+  std::int64_t count;
+  /// Elements from one row to the next.
+  std::int64_t pitch;
+};
+
 class LineWriter {
  public:
   LineWriter(const LineOrder& order, void* results, int element_size);
 
-  /// Elements `at` onwards of a line.
-  void write_along(std::int64_t line, std::int64_t at, const std::byte* values, std::int64_t count);
+  /// Each row is `count` elements of one line from `at` on, and the rows are lines from `line` on.
+  void write_along(std::int64_t line, std::int64_t at, const Rows& rows);
 
-  /// Element `at` of the lines from `line` onwards.
-  void write_across(std::int64_t line, std::int64_t at, const std::byte* values,
-                    std::int64_t count);
+  /// Each row is one element of `count` lines from `line` on, and the rows are places from `at` on.
+  void write_across(std::int64_t line, std::int64_t at, const Rows& rows);
 
  private:
   void write(std::int64_t place, std::int64_t stride, const std::byte* values, std::int64_t count);
+  void write_interleaved(std::int64_t place, const Rows& rows);
+  const std::byte* row(const Rows& rows, std::int64_t index) const;
 
   const LineOrder& order_;
   std::byte* results_;

@@ -197,10 +197,10 @@ bool cpu_rows(const Producer& producer, const Lines& lines, const Program& progr
       const std::byte* const output = worker->run(input, block_of(count));
       if (Program::reduces) {
         std::memcpy(results + line, output, static_cast<std::size_t>(count * size));
-      }
-      for (std::int64_t row = 0; row < block_of(count).rows && !Program::reduces; ++row) {
-        across ? writer.write_across(line, row, output + row * count * size, count)
-               : writer.write_along(line + row, 0, output + row * length * size, length);
+      } else if (across) {
+        writer.write_across(line, 0, {output, length, count, count});
+      } else {
+        writer.write_along(line, 0, {output, count, length, length});
       }
     }
   };

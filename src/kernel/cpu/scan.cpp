@@ -19,6 +19,8 @@ struct Scan {
   const ScanLoops& loops;
   void* results;
 
+  std::int64_t pitch_of(const Workspace& rows) const { return rows.from(0).stride / producer.result_size; }
+
   /// A task is a set of interleaved lines, which take turns so as to share what they touch.
   void along(std::int64_t first, std::int64_t end) const {
     const std::int64_t length = order.lines.length;
@@ -26,16 +28,16 @@ struct Scan {
     SequenceReader reader(producer, order.plan, turns == 1 || length <= widest);
     LineWriter writer(order, results, producer.result_size);
     const Workspace siblings(static_cast<int>(turns), most_levels);
-    alignas(64) std::byte scanned[widest * 8];
+    const Workspace scanned(static_cast<int>(turns), widest);
     for (std::int64_t task = first; task < end; ++task) {
       for (std::int64_t at = 0; at < length; at += widest) {
         const std::int64_t count = std::min(widest, length - at);
         for (int turn = 0; turn < turns; ++turn) {
           const std::int64_t line = task * turns + turn;
-          loops.along(loops.monoid, scanned, reader.read(line * length + at, count), count,
+          loops.along(loops.monoid, scanned[turn], reader.read(line * length + at, count), count,
                       {siblings[turn], 1, static_cast<std::uint64_t>(at)});
-          writer.write_along(line, at, scanned, count);
         }
+        writer.write_along(task * turns, at, {scanned[0], turns, count, pitch_of(scanned)});
       }
     }
   }
@@ -52,16 +54,21 @@ struct Scan {
     SequenceReader reader(producer, order.plan, inner <= widest);
     LineWriter writer(order, results, producer.result_size);
     const Workspace siblings(1, levels * pitch);
-    alignas(64) std::byte scanned[widest * 8];
+    // Short lines are written whole.
+    const int kept = length < shortest_row ? static_cast<int>(length) : 1;
+    const Workspace scanned(kept, widest);
     for (std::int64_t task = first; task < end; ++task) {
       const std::int64_t column = task % strips() * widest;
       const std::int64_t width = std::min(widest, inner - column);
       const std::int64_t outer = task / strips();
       for (std::int64_t at = 0; at < length; ++at) {
-        loops.across(loops.monoid, scanned,
+        const int row = kept > 1 ? static_cast<int>(at) : 0;
+loops.across(loops.monoid, scanned[row],
                      reader.read((outer * length + at) * inner + column, width), width,
                      {siblings[0], pitch, static_cast<std::uint64_t>(at)});
-        writer.write_across(outer * inner + column, at, scanned, width);
+        if (row + 1 == kept) {
+ writer.write_across(outer * inner + column, at - row, {scanned[0], kept, width, pitch_of(scanned)});
+}
       }
     }
   }

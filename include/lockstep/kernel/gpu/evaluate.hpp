@@ -48,6 +48,18 @@ LOCKSTEP_INLINE Row<Stored<ValueOf<P>>, P::size> to_stored(const P& values) {
   return lanes;
 }
 
+/// How long an operation's body is: 0 for arithmetic, 1 for an elementary function or a functor,
+/// and 2 for a special function. Longer ones run fewer lanes at a time, to save registers and to
+/// spare the other lanes a rare path that one of them takes.
+template <class Op>
+inline constexpr int weight_of = HasKernels<Op> || IsFunctor<Op> ? 1 : 0;
+
+#define LOCKSTEP_SPECIAL_WEIGHT(name, ...) \
+  template <>                              \
+  inline constexpr int weight_of<function::name> = 2;
+LOCKSTEP_SPECIAL_FUNCTIONS(LOCKSTEP_SPECIAL_WEIGHT)
+#undef LOCKSTEP_SPECIAL_WEIGHT
+
 template <class T, int N>
 LOCKSTEP_DEVICE_INLINE auto low_half(const Packet<T, N>& packet) {
   return Packet<T, N / 2>(packet.registers.low);
@@ -64,9 +76,8 @@ LOCKSTEP_DEVICE_INLINE auto invoke_on_device(const Op& op, const First& first,
   if constexpr (IsFunctor<Op>) {
     return op.callable(first, rest...);
   } else if constexpr (HasKernels<Op> && First::size > 1) {
-    // A few lanes at a time share their constants; more would only cost registers.
     using Result = decltype(op(first, rest...));
-    if constexpr (sizeof(Result) > 16) {
+    if constexpr (sizeof(Result) * weight_of<Op> > 16) {
       return Result({invoke_on_device(op, low_half(first), low_half(rest)...).registers,
                      invoke_on_device(op, high_half(first), high_half(rest)...).registers});
     } else {
@@ -127,10 +138,10 @@ LOCKSTEP_DEVICE_INLINE auto evaluate(const Formula& formula, const Operands& ope
 }
 
 template <class Node>
-inline constexpr int math_calls = 0;
+inline constexpr int math_weight = 0;
 template <class T, class Op, class... Nodes>
-inline constexpr int math_calls<Apply<T, Op, Nodes...>> =
-    ((HasKernels<Op> || IsFunctor<Op> ? 1 : 0) + ... + math_calls<Nodes>);
+inline constexpr int math_weight<Apply<T, Op, Nodes...>> =
+    (weight_of<Op> + ... + math_weight<Nodes>);
 
 /// The size of the widest element that a formula reads or gives.
 template <class Formula>

@@ -26,7 +26,7 @@ struct PackedLineReader {
   using T = typename Formula::Value;
   static constexpr int width = pack_width<Formula>;
   /// All 16 lanes of a longer formula would not fit in registers.
-  static constexpr bool possible = math_calls<Formula> == 0 && Formula::operands <= 3;
+  static constexpr bool possible = math_weight<Formula> == 0 && Formula::operands <= 3;
 
   /// The plan without its inner loop, if it suits.
   static std::optional<Plan> plan_for(Plan three, const LineTile& tile) {
@@ -71,7 +71,7 @@ template <class Formula, bool Boxed>
 struct ThreeLoopReader {
   using Source = SteppedAccess<std::int32_t, 3, Boxed, 0>;
   using T = typename Formula::Value;
-  static constexpr int batch = math_calls<Formula> > 0 ? 4 : Formula::operands > 2 ? 8 : held;
+  static constexpr int batch = math_weight<Formula> > 0 ? 4 : Formula::operands > 2 ? 8 : held;
 
   ThreeLoopReader(const Formula& the_formula, const Plan& plan, const LineTile& tile)
       : formula(the_formula),
@@ -115,7 +115,7 @@ struct DecodingReader {
   using Unsigned = typename Source::Unsigned;
   using T = typename Formula::Value;
   /// Several loads in flight, where that does not make the kernel much longer.
-  static constexpr int batch = math_calls<Formula> > 0 || sizeof(Index) == 8 ? 1 : 4;
+  static constexpr int batch = math_weight<Formula> > 0 || sizeof(Index) == 8 ? 1 : 4;
 
   DecodingReader(const Formula& the_formula, const Plan& plan)
       : formula(the_formula),

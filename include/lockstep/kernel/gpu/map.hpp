@@ -16,11 +16,11 @@ void map(const Device& device, const Formula& formula, Plan plan) {
   constexpr int rank = TheRank > 0 ? TheRank : 1;
   constexpr bool boxed = indexing.boxed();
   constexpr int terms = indexing.remap_terms();
-  constexpr int lanes = (widest_element<Formula> == 8 ? 4 : 8) / (math_calls<Formula> > 1 ? 2 : 1);
+  constexpr int lanes = (widest_element<Formula> == 8 ? 4 : 8) / (math_weight<Formula> > 1 ? 2 : 1);
   if (!plan.fits_32_bits) {
     // Few lanes keep a kernel that seldom runs quick to compile.
     device.launch(
-        SteppedMap<Formula, std::int64_t, rank, boxed, terms, math_calls<Formula> ? 1 : 4>(formula,
+        SteppedMap<Formula, std::int64_t, rank, boxed, terms, math_weight<Formula> ? 1 : 4>(formula,
                                                                                            plan));
     return;
   }

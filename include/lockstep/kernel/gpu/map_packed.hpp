@@ -10,7 +10,7 @@ struct PackedMap {
   static constexpr int threads = 128;
   static constexpr int rank = 2;
   static constexpr int width = pack_width<Formula>;
-  static constexpr int chunks = width >= 8 || math_calls<Formula> > 1 ? 1 : 2;
+  static constexpr int chunks = width >= 8 || math_weight<Formula> > 1 ? 1 : 2;
   using Shared = NothingShared;
   using Result = Stored<typename Formula::Value>;
 

@@ -13,7 +13,7 @@ template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N>
 struct SteppedMap {
   static constexpr int threads = 128;
   /// Room for all the loads of a stencil to be in flight at once.
-  static constexpr int resident = math_calls<Formula> == 0 && Formula::operands > 4 ? 8 : 0;
+  static constexpr int resident = math_weight<Formula> == 0 && Formula::operands > 4 ? 8 : 0;
   using Shared = NothingShared;
   using Unsigned = std::make_unsigned_t<Index>;
   using Source = SteppedAccess<Index, Rank, Boxed, Terms>;

@@ -10,8 +10,8 @@ namespace lockstep::detail::gpu {
 template <class Formula, int Rank, bool Boxed>
 struct TiledMap {
   static constexpr int threads = 256;
-  static constexpr int columns = 64;
-  static constexpr int rows = 32;
+  static constexpr int columns = 32;
+  static constexpr int rows = 64;
   static constexpr int lanes = columns * rows / threads;
   using Source = SteppedAccess<std::int32_t, Rank, Boxed, 0>;
   using Place = typename Source::Place;
