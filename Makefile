@@ -46,4 +46,5 @@ bench:
 lint:
 	tools/toolchains/host.sh
 	$(configure)
+	$(build)
 	.ci/lint

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+include(python.cmake)
 
 add_library(lockstep_test_support INTERFACE)
 target_include_directories(lockstep_test_support INTERFACE . ../examples)
@@ -74,6 +75,16 @@ lockstep_add_device_test(toolkit
   tensor/tree_order_test.cpp)
 lockstep_add_device_test(checksums tensor/checksums_test.cpp)
 include(numpy.cmake)
+
+lockstep_extract_examples(examples.inc cpp README.md docs/quick-reference.md)
+lockstep_add_test(docs docs_test.cpp examples.inc)
+target_include_directories(docs PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+if(LOCKSTEP_CUDA)
+  lockstep_extract_examples(cuda/examples.inc cuda README.md)
+  lockstep_add_cuda_test(docs_cuda docs_test.cpp)
+  target_sources(docs_cuda PRIVATE cuda/examples.inc)
+  target_include_directories(docs_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/cuda)
+endif()
 
 # Too long to repeat for each instruction set.
 lockstep_add_test(large tensor/large_test.cpp)

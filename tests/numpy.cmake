@@ -2,13 +2,6 @@
 # all. A GPU's kernels take about a minute a type to compile, so it takes one unless asked.
 option(LOCKSTEP_EVERY_DTYPE "Compare every element type with NumPy on GPUs too" OFF)
 
-function(has_numpy result python)
-  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status ERROR_QUIET)
-  if(status)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-find_program(LOCKSTEP_PYTHON_WITH_NUMPY python3 VALIDATOR has_numpy REQUIRED)
 set(cases ${CMAKE_CURRENT_BINARY_DIR}/numpy_cases.txt)
 add_custom_command(OUTPUT ${cases} DEPENDS tensor/numpy_cases.py
   COMMAND ${LOCKSTEP_PYTHON_WITH_NUMPY} ${CMAKE_CURRENT_SOURCE_DIR}/tensor/numpy_cases.py ${cases})

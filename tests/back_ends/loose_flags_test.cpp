@@ -21,7 +21,8 @@ Bits apply(Functor functor, std::uint32_t first, std::uint32_t second = 0) {
 }
 
 #define EXPECT_BITS(expected, expression, ...)                                              \
-  EXPECT_EQ(apply([](auto a, [[maybe_unused]] auto b) { return expression; }, __VA_ARGS__), \
+  EXPECT_EQ(apply([](const auto& a, [[maybe_unused]] const auto& b) { return expression; }, \
+                  __VA_ARGS__),                                                             \
             Bits(64, expected))
 
 constexpr std::uint32_t one = 0x3f800000;

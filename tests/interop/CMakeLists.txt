@@ -59,9 +59,7 @@ if(left_out)
   return()
 endif()
 
-set(pages ${PROJECT_SOURCE_DIR}/docs/interop.md ${PROJECT_SOURCE_DIR}/docs/coming-from-eigen.md)
-add_custom_command(OUTPUT pages.inc DEPENDS pages.py ${pages}
-  COMMAND ${LOCKSTEP_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/pages.py ${pages} > pages.inc)
+lockstep_extract_examples(pages.inc cpp docs/interop.md docs/coming-from-eigen.md)
 add_executable(interop_pages pages_test.cpp pages.inc)
 target_include_directories(interop_pages PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(interop_pages PRIVATE -O0)

@@ -40,6 +40,7 @@ void expect_same(InEigen in_eigen, InLockstep in_lockstep) {
       [](OPERANDS(Eigen::Tensor<float, 2, Eigen::RowMajor>), auto check) { check(in_eigen); }, \
       [](OPERANDS(ls::Tensor<float, 2>)) { return in_lockstep; })
 
+#define PAGE_TEST TEST
 #include "pages.inc"
 
 }  // namespace

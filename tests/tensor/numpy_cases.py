@@ -24,7 +24,9 @@ def draw(shape, dtype):
     if dtype.kind == "f":
         values = random.uniform(0.5, 1.5, shape) * random.choice([-1, 1], shape)
         special = random.choice([np.nan, np.inf, -np.inf, 0.0], shape)
-        return np.where(random.random(shape) < random.choice([0, 0.02]), special, values).astype(dtype)
+        return np.where(random.random(shape) < random.choice([0, 0.02]), special, values).astype(
+            dtype
+        )
     if dtype.kind == "b":
         return random.random(shape) < random.choice([0.05, 0.5, 0.95])
     limits = np.iinfo(dtype)
@@ -116,7 +118,9 @@ def geometry(x):
 
 def listed(values):
     values = np.ravel(values)
-    return " ".join(map(repr, [values.size, *(values + 0 if values.dtype == bool else values).tolist()]))
+    return " ".join(
+        map(repr, [values.size, *(values + 0 if values.dtype == bool else values).tolist()])
+    )
 
 
 def cases():

@@ -17,7 +17,7 @@ class Gpu {
  public:
   static constexpr bool is_host = false;
 
-  static const Device& join(const char* operation, const Device& first, const Device& second) {
+  static Device join(const char* operation, const Device& first, const Device& second) {
     if (!(first == second)) {
       throw DeviceError(std::string(operation) + ": operands are on " + first.name() + " and on " +
                         second.name());

@@ -189,7 +189,7 @@ struct Avx512 : VectorArithmetic<64> {
  private:
   template <std::size_t Bytes>
   LOCKSTEP_AVX512 static MaskRegister<Bytes> first(int count) {
-    return static_cast<MaskRegister<Bytes>>((1U << count) - 1);
+    return static_cast<MaskRegister<Bytes>>((1U << count) - 1);  // NOLINT(*-narrowing-*)
   }
 
   template <int ForReals, int ForIntegers, class T>

@@ -43,14 +43,14 @@ LOCKSTEP_INLINE P times_sign(const P& value, const P& sign) {
 
 template <RealPacket P>
 LOCKSTEP_INLINE typename P::Mask isnan(const P& x) {
-  return x != x;  // NOLINT(misc-redundant-expression)
+  return x != x;
 }
 
 /// Replaces every NaN by the positive quiet one.
 template <class P>
 LOCKSTEP_INLINE P canonical(const P& x) {
   if constexpr (RealPacket<P>) {
-    return where(x == x, x, P(quiet_nan<ValueOf<P>>));  // NOLINT(misc-redundant-expression)
+    return where(x == x, x, P(quiet_nan<ValueOf<P>>));
   } else {
     return x;
   }
@@ -90,7 +90,7 @@ LOCKSTEP_INLINE typename P::template Of<T> saturate(const P& x) {
   using Result = typename P::template Of<T>;
   // Both ends are zero or powers of two, and so exact.
   constexpr auto first = static_cast<ValueOf<P>>(lowest<T>);
-  constexpr auto past_last = 2 * static_cast<ValueOf<P>>(largest<T> / 2 + 1);
+  constexpr auto past_last = 2 * static_cast<ValueOf<P>>(largest<T> / 2 + 1);  // NOLINT(*division)
   const P inside = where(x < past_last, at_least(x, P(first)), P(0));
   return where(x >= past_last, Result(largest<T>), convert<T>(inside));
 }

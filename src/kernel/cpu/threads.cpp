@@ -7,7 +7,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <exception>
-#include <string_view>
+#include <string>
 
 #include "core/message.hpp"
 #include "lockstep/core/error.hpp"
@@ -21,7 +21,7 @@ constexpr std::int64_t least_elements_a_thread = 1 << 15;
 
 int threads_from_environment() {
   const char* const variable = std::getenv("LOCKSTEP_THREADS");
-  const std::string_view text = variable == nullptr ? "" : variable;
+  const std::string text = variable == nullptr ? "" : variable;
   if (text.empty()) {
     return omp_get_max_threads();
   }

@@ -107,7 +107,7 @@ struct ScanAlongLoop {
     T* const stack = static_cast<T*>(siblings.first);
     std::uint64_t step = siblings.position / (4 * P::size);
     int depth = __builtin_popcountll(step);
-    for (std::int64_t done = 0; done < count; done += 4 * P::size, ++step) {
+    for (std::int64_t done = 0; done < count; done += 4 * P::size) {
       P block[4];
       LOCKSTEP_UNROLL
       for (int part = 0; part < 4; ++part) {
@@ -131,6 +131,7 @@ struct ScanAlongLoop {
       }
       stack[merged] = total[P::size - 1];
       depth = merged + 1;
+      ++step;
       LOCKSTEP_UNROLL
       for (int part = 0; part < 4; ++part) {
         if (const std::int64_t first = done + part * P::size; first < count) {
