@@ -11,7 +11,20 @@ import warnings
 
 import numpy as np
 
-DTYPES = "bool int8 uint8 int16 uint16 int32 uint32 int64 uint64 float16 float32 float64".split()
+DTYPES = [
+    "bool",
+    "int8",
+    "uint8",
+    "int16",
+    "uint16",
+    "int32",
+    "uint32",
+    "int64",
+    "uint64",
+    "float16",
+    "float32",
+    "float64",
+]
 SHAPES = [(0, 3, 2), (2, 0, 0), (1, 1, 1), (3, 5, 7), (2, 1, 37), (19, 3, 1), (2, 18, 3)]
 AXIS_SETS = [axes for count in range(4) for axes in itertools.combinations(range(3), count)]
 SUMS = ["sum", "prod", "mean", "var", "std", "nansum", "nanmean"]

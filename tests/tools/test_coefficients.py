@@ -5,7 +5,6 @@ import unittest
 from pathlib import Path
 
 from flint import arb, arb_poly
-
 from tools.coefficients import DOUBLE, FLOAT, Header, fit
 
 

@@ -22,12 +22,12 @@ void LineWriter::write(std::int64_t place, std::int64_t stride, const std::byte*
   }
 }
 
-const std::byte* LineWriter::row(const Rows& rows, std::int64_t index) const {
+const std::byte* LineWriter::row(const DenseRows& rows, std::int64_t index) const {
   return static_cast<const std::byte*>(rows.first) + index * rows.pitch * element_size_;
 }
 
 /// Weaves the rows in the cache first, so that memory sees whole lines.
-void LineWriter::write_interleaved(std::int64_t place, const Rows& rows) {
+void LineWriter::write_interleaved(std::int64_t place, const DenseRows& rows) {
   constexpr std::int64_t most = 128;
   alignas(64) std::byte woven[most * shortest_row * 8];
   for (std::int64_t done = 0; done < rows.count; done += most) {
@@ -38,7 +38,7 @@ void LineWriter::write_interleaved(std::int64_t place, const Rows& rows) {
   }
 }
 
-void LineWriter::write_along(std::int64_t line, std::int64_t at, const Rows& rows) {
+void LineWriter::write_along(std::int64_t line, std::int64_t at, const DenseRows& rows) {
   const std::int64_t length = order_.lines.length;
   const std::int64_t turns = order_.interleaved();
   if (turns > 1 && rows.rows == turns && line % turns == 0) {
@@ -50,7 +50,7 @@ void LineWriter::write_along(std::int64_t line, std::int64_t at, const Rows& row
   }
 }
 
-void LineWriter::write_across(std::int64_t line, std::int64_t at, const Rows& rows) {
+void LineWriter::write_across(std::int64_t line, std::int64_t at, const DenseRows& rows) {
   const std::int64_t length = order_.lines.length;
   const std::int64_t turns = order_.interleaved();
   if (turns == 1 && rows.rows == length) {

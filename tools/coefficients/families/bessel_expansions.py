@@ -27,9 +27,7 @@ def write_origin() -> None:
     with Header(f"{FOLDER}/origin_tables.hpp", __name__) as header:
         series = fit(lambda x: x.bessel_j(0), 0, 1.251, 14, DOUBLE, step=2, fixed=[1])
         header.polynomial("j0_series", DOUBLE, series, "J0(x) in x^2.")
-        series = fit(
-            lambda x: x.bessel_j(1) / x, 0, 2.357, 18, DOUBLE, step=2, fixed=[0.5]
-        )
+        series = fit(lambda x: x.bessel_j(1) / x, 0, 2.357, 18, DOUBLE, step=2, fixed=[0.5])
         header.polynomial("j1_series", DOUBLE, series, "J1(x) / x in x^2.")
         header.coefficients("two_over_pi_parts", DOUBLE, DOUBLE.split(scale))
 
@@ -40,9 +38,7 @@ def write_origin() -> None:
             return (x.bessel_y(1) - scale * (x.log() * x.bessel_j(1) - 1 / x)) / x
 
         series = fit(y0_regular, 0, SERIES_END, 6, DOUBLE, step=2)
-        header.polynomial(
-            "y0_series", DOUBLE, series, "Y0(x) - 2 / pi log(x) J0(x) in x^2."
-        )
+        header.polynomial("y0_series", DOUBLE, series, "Y0(x) - 2 / pi log(x) J0(x) in x^2.")
         series = fit(y1_regular, 0, SERIES_END, 6, DOUBLE, step=2)
         comment = "(Y1(x) - 2 / pi (log(x) J1(x) - 1 / x)) / x in x^2."
         header.polynomial("y1_series", DOUBLE, series, comment)
@@ -67,9 +63,7 @@ def hankel_series(order: int) -> tuple[arb_poly, arb_poly]:
         squared.append(squared[-1] * odd * (4 * order**2 - odd**2) / (8 * power))
     # By the Wronskian, the phase's derivative is the reciprocal of that series.
     rates = enumerate(reciprocal(squared)[1:])
-    return arb_poly(squared), arb_poly(
-        [-rate / (2 * power + 1) for power, rate in rates]
-    )
+    return arb_poly(squared), arb_poly([-rate / (2 * power + 1) for power, rate in rates])
 
 
 def fit_root(square: arb_poly, end: float) -> Fit:
@@ -83,20 +77,14 @@ def write_hankel() -> None:
         squared, shift = hankel_series(order)
         moduli.append(fit_root(squared, end))
         shifts.append(fit(shift, 0, end, 6, DOUBLE, fixed=[shift[0]]))
-        precise_rows += list(
-            zip(*map(DOUBLE.split, shift.coeffs()[:PRECISE_PHASE_TERMS]))
-        )
+        precise_rows += list(zip(*map(DOUBLE.split, shift.coeffs()[:PRECISE_PHASE_TERMS])))
     with Header(f"{FOLDER}/hankel_tables.hpp", __name__) as header:
         for name, fits in (("modulus", moduli), ("shift", shifts)):
             values = interleaved(*(each.coefficients for each in fits))
             bits = min(each.bits for each in fits)
-            comment = (
-                f"In 1 / x^2, for order 0 and order 1 in turn. Error 2^{-bits:.1f}."
-            )
+            comment = f"In 1 / x^2, for order 0 and order 1 in turn. Error 2^{-bits:.1f}."
             header.coefficients(f"hankel_{name}", DOUBLE, values, comment)
-        comment = (
-            "The shift's own series: high and low parts for order 0, then for order 1."
-        )
+        comment = "The shift's own series: high and low parts for order 0, then for order 1."
         header.table("hankel_precise_shift", DOUBLE, precise_rows, comment)
         header.scalar("hankel_precise_terms", "int", PRECISE_PHASE_TERMS)
 
@@ -108,9 +96,7 @@ def debye_rows() -> list[list[arb]]:
         last = terms[-1]
         drift = fmpq_poly([0, 0, 1, 0, -1]) * last.derivative() / 2
         terms.append(drift + (fmpq_poly([1, 0, -5]) * last).integral() / 8)
-        products = (
-            index * logarithm[index] * terms[power - index] for index in range(power)
-        )
+        products = (index * logarithm[index] * terms[power - index] for index in range(power))
         logarithm.append(terms[power] - sum(products, fmpq_poly([])) / power)
     return [
         [arb(logarithm[power][power + 2 * index]) for index in range(DEBYE_TERMS + 1)]
@@ -144,9 +130,7 @@ def turning_rows() -> list[list[arb]]:
         square = times(first, first)
         result = 16 * times(times(z, square), square)[-1] - goal * square[-1]
         if len(z) > 1:
-            bend = (
-                times(derivative(second), first)[-2] - 3 * times(second, second)[-2] / 2
-            )
+            bend = times(derivative(second), first)[-2] - 3 * times(second, second)[-2] / 2
             result -= bend / 2
         return result
 
@@ -176,21 +160,13 @@ def write_large_order() -> None:
         comment = "Row k - 1: the term in (p / n)^k of the logarithm of Debye's series, in p^2."
         header.table("debye_terms", DOUBLE, debye_rows(), comment)
         odd_reciprocals = [1 / (2 * power + 3) for power in range(7)]
-        header.coefficients(
-            "debye_arc", DOUBLE, odd_reciprocals, "(atanh(t) - t) / t^3 in t^2."
-        )
+        header.coefficients("debye_arc", DOUBLE, odd_reciprocals, "(atanh(t) - t) / t^3 in t^2.")
     with Header(f"{FOLDER}/turning_point_tables.hpp", __name__) as header:
-        header.table(
-            "turning_map", DOUBLE, turning_rows(), "Row j: the term in n^-2j of Z - u."
-        )
+        header.table("turning_map", DOUBLE, turning_rows(), "Row j: the term in n^-2j of Z - u.")
         header.scalar("turning_map_terms", "int", TURNING_TERMS)
         comment = f"The centre, then the coefficients, of unit intervals from -{AIRY_REACH} up."
-        header.table(
-            "airy_ai_pieces", DOUBLE, airy_rows(lambda a: a.airy_ai(), True), comment
-        )
-        header.table(
-            "airy_bi_pieces", DOUBLE, airy_rows(lambda a: a.airy_bi(), False), comment
-        )
+        header.table("airy_ai_pieces", DOUBLE, airy_rows(lambda a: a.airy_ai(), True), comment)
+        header.table("airy_bi_pieces", DOUBLE, airy_rows(lambda a: a.airy_bi(), False), comment)
 
 
 def generate() -> None:

@@ -118,9 +118,7 @@ def value_column(
         slope, quadratic, cubic = rest.coefficients[:3]
         reach = max(high - centre, centre - low)
         quantum = 2.0 ** (math.frexp(1.5 * reach * cubic)[1] - precision.bits)
-        rest = fit_rest(
-            fixed=[arb(slope) + rest.lows[0], round(quadratic / quantum) * quantum]
-        )
+        rest = fit_rest(fixed=[arb(slope) + rest.lows[0], round(quadratic / quantum) * quantum])
     return [centre, precision.round(value), *rest.lows, *rest.coefficients], rest
 
 
@@ -140,9 +138,7 @@ def pair_column(
         absolute=True,
     )
     parts = zip(slope.coefficients, slope.lows, strict=True)
-    series = arb_poly([arb(high) + low for high, low in parts]).integral() + kind(
-        0, arb(middle)
-    )
+    series = arb_poly([arb(high) + low for high, low in parts]).integral() + kind(0, arb(middle))
 
     def about(centre: float) -> list[arb]:
         return list(series(arb_poly([arb(centre) - middle, 1])).coeffs())
@@ -150,8 +146,7 @@ def pair_column(
     def rounding_cost(centre: float) -> float:
         radius = (high - low) / 2
         return sum(
-            rounding_error(value, DOUBLE)
-            * (power * radius ** (power - 1) + radius**power)
+            rounding_error(value, DOUBLE) * (power * radius ** (power - 1) + radius**power)
             for power, value in enumerate(about(centre)[:6])
         )
 
@@ -159,20 +154,13 @@ def pair_column(
     return [centre, *map(DOUBLE.round, about(centre))]
 
 
-def write_values(
-    name: str, function: Function, grids: dict[Precision, tuple[Grid, int]]
-) -> None:
+def write_values(name: str, function: Function, grids: dict[Precision, tuple[Grid, int]]) -> None:
     with Header(f"{FOLDER}/{name}_tables.hpp", __name__) as header:
         for precision, (grid, degree) in grids.items():
             columns, fits = zip(
-                *(
-                    value_column(function, *ends, degree, precision)
-                    for ends in grid.intervals()
-                )
+                *(value_column(function, *ends, degree, precision) for ends in grid.intervals())
             )
-            header.coefficients(
-                f"{name}_grid", precision, grid.fields(), templated=True
-            )
+            header.coefficients(f"{name}_grid", precision, grid.fields(), templated=True)
             comment = f"Relative error 2^{-min(each.bits for each in fits):.1f}."
             header.table(
                 f"{name}_pieces",
@@ -188,9 +176,7 @@ def write_pairs(name: str, kind: Callable[[int, arb], arb], grid: Grid) -> None:
         header.coefficients(f"{name}_grid", DOUBLE, grid.fields())
         for target, degree in ((FLOAT, 11), (DOUBLE, 18)):
             columns = [pair_column(kind, *ends, degree) for ends in grid.intervals()]
-            header.table(
-                f"{name}_pieces_for_{target.name}", DOUBLE, list(zip(*columns))
-            )
+            header.table(f"{name}_pieces_for_{target.name}", DOUBLE, list(zip(*columns)))
 
 
 def generate() -> None:
@@ -200,9 +186,7 @@ def generate() -> None:
         Grid(0.25 * math.pi, start=1.25),
         Grid(0.75 * math.pi, start=0.75 * math.pi),
     )
-    write_values(
-        "j0", partial(first_kind, 0), {FLOAT: (quarter, 11), DOUBLE: (j0_grid, 17)}
-    )
+    write_values("j0", partial(first_kind, 0), {FLOAT: (quarter, 11), DOUBLE: (j0_grid, 17)})
     write_values(
         "j1",
         partial(first_kind, 1),
@@ -213,8 +197,6 @@ def generate() -> None:
         partial(second_kind, 0),
         {FLOAT: (three_quarters, 11), DOUBLE: (three_quarters, 17)},
     )
-    write_values(
-        "y1", partial(second_kind, 1), {FLOAT: (quarter, 11), DOUBLE: (quarter, 17)}
-    )
+    write_values("y1", partial(second_kind, 1), {FLOAT: (quarter, 11), DOUBLE: (quarter, 17)})
     write_pairs("jn", first_kind, Grid(-1.625, 3.25, start=0))
     write_pairs("yn", second_kind, quarter)

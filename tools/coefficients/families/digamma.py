@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from flint import arb
-
 from tools.coefficients import DOUBLE, FLOAT, Fit, Header, Precision, fit
 from tools.coefficients.families.gamma import FOLDER, about_zero, bisect, near_zero
 from tools.coefficients.families.octaves import END, fit_octaves
@@ -59,19 +58,13 @@ def triples(header: Header, name: str, values: Iterable[arb], comment: str) -> N
 def beside_negative_zeros() -> None:
     with Header(f"{FOLDER}/digamma_zeros_tables.hpp", __name__) as header:
         header.scalar("digamma_asymptotic_start", DOUBLE, ASYMPTOTIC_START)
-        triples(
-            header, "triple_ln2", [arb(2).log()], "Each value here is three doubles."
-        )
+        triples(header, "triple_ln2", [arb(2).log()], "Each value here is three doubles.")
         for name, odd in (("triple_cospi_series", 0), ("triple_sincpi_series", 1)):
-            terms = (
-                (-(arb.pi() ** 2)) ** k / math.factorial(2 * k + odd) for k in range(20)
-            )
+            terms = ((-(arb.pi() ** 2)) ** k / math.factorial(2 * k + odd) for k in range(20))
             triples(header, name, terms, "Taylor series in x^2.")
         terms = (arb(2) / (2 * k + 1) for k in range(24))
         triples(header, "triple_atanh_series", terms, "2 atanh(x) / x, in x^2.")
-        terms = (
-            (1 - arb(2) ** (1 - n)) * arb.bernoulli(n) / n for n in range(2, 32, 2)
-        )
+        terms = ((1 - arb(2) ** (1 - n)) * arb.bernoulli(n) / n for n in range(2, 32, 2))
         triples(
             header,
             "triple_digamma_series",
@@ -85,12 +78,8 @@ def generate() -> None:
         for precision, degree in ((FLOAT, 2), (DOUBLE, 6)):
             pieces = fit_octaves(precision, digamma_piece)
             comment = f"{len(pieces[0].lows)} low parts."
-            header.piecewise(
-                "digamma_pieces", precision, pieces, comment, templated=True
-            )
-            header.scalar(
-                "digamma_positive_zero", precision, POSITIVE_ZERO, templated=True
-            )
+            header.piecewise("digamma_pieces", precision, pieces, comment, templated=True)
+            header.scalar("digamma_positive_zero", precision, POSITIVE_ZERO, templated=True)
             series = fit(
                 *(asymptotic_remainder, 0, 1 / END[precision], degree, precision),
                 first=2,
@@ -98,9 +87,7 @@ def generate() -> None:
                 absolute=True,
             )
             comment = "(digamma(x) - log x + 1 / (2 x)) x^2, in x^-2."
-            header.polynomial(
-                "digamma_asymptotic_series", precision, series, comment, True
-            )
+            header.polynomial("digamma_asymptotic_series", precision, series, comment, True)
         near_zero(
             header,
             "digamma_series",

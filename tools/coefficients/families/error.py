@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from flint import arb
-
 from tools.coefficients import DOUBLE, FLOAT, Header, Precision, fit
 from tools.coefficients.minimax import Function
 from tools.coefficients.piecewise import (

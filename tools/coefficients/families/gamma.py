@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from flint import arb
-
 from tools.coefficients import DOUBLE, FLOAT, Fit, Header, Precision, fit
 from tools.coefficients.families.octaves import END, START, fit_octaves
 from tools.coefficients.minimax import Function
@@ -25,9 +24,7 @@ def bisect(function: Function, start: arb, end: arb) -> arb:
     positive = function(start) > 0
     for _ in range(180):
         middle = ((start + end) / 2).mid()
-        start, end = (
-            (middle, end) if (function(middle) > 0) == positive else (start, middle)
-        )
+        start, end = (middle, end) if (function(middle) > 0) == positive else (start, middle)
     return start
 
 
@@ -44,9 +41,7 @@ def about_zero(
         first=1,
         split=split - 1,
     )
-    return Fit(
-        [0, *rest.coefficients], [precision.round(value), *rest.lows], rest.error
-    )
+    return Fit([0, *rest.coefficients], [precision.round(value), *rest.lows], rest.error)
 
 
 def log_abs_gamma(x: arb) -> arb:
@@ -91,13 +86,9 @@ def positive_arguments() -> None:
                 step=2,
                 absolute=True,
             )
-            header.polynomial(
-                "stirling_series", precision, series, "Odd powers of 1 / x.", True
-            )
+            header.polynomial("stirling_series", precision, series, "Odd powers of 1 / x.", True)
             parts = precision.split(((2 * arb.pi()).log() - 1) / 2)
-            header.coefficients(
-                "stirling_constant", precision, parts, "(log(2 pi) - 1) / 2.", True
-            )
+            header.coefficients("stirling_constant", precision, parts, "(log(2 pi) - 1) / 2.", True)
         header.coefficients("inverse_pi_parts", DOUBLE, DOUBLE.split(1 / arb.pi()))
 
 
@@ -119,9 +110,7 @@ def negative_zero_piece(half: int) -> tuple[float, float, Fit]:
     zero = DOUBLE.round(bisect(log_abs_gamma, valley, pole))
     reach = 1.001 * CANCELLATION_LIMIT
     inner = bisect(lambda x: log_abs_gamma(x) - reach, valley, pole)
-    outer = (
-        valley if half < 6 else bisect(lambda x: log_abs_gamma(x) + reach, valley, pole)
-    )
+    outer = valley if half < 6 else bisect(lambda x: log_abs_gamma(x) + reach, valley, pole)
     scale = DOUBLE.round(1 / abs(zero - pole), bits=1)
     low, high = sorted(float((end - zero) * scale) for end in (inner, outer))
     piece = Interval(low, high, centre=0, column=half)
@@ -135,9 +124,7 @@ def negative_zero_piece(half: int) -> tuple[float, float, Fit]:
 def generate() -> None:
     positive_arguments()
     with Header(f"{FOLDER}/tgamma_tables.hpp", __name__) as header:
-        near_zero(
-            header, "tgamma_series", lambda x: x.gamma() - 1 / x, (8, 17), "Less 1 / x."
-        )
+        near_zero(header, "tgamma_series", lambda x: x.gamma() - 1 / x, (8, 17), "Less 1 / x.")
     with Header(f"{FOLDER}/lgamma_tables.hpp", __name__) as header:
         near_zero(
             header,
@@ -148,9 +135,7 @@ def generate() -> None:
         )
         header.scalar("lgamma_cancellation_limit", DOUBLE, CANCELLATION_LIMIT)
         header.scalar("lgamma_between_first_zeros", DOUBLE, BETWEEN_FIRST_ZEROS)
-        zeros, scales, pieces = zip(
-            *map(negative_zero_piece, range(4, 2 * LAST_POLE + 1))
-        )
+        zeros, scales, pieces = zip(*map(negative_zero_piece, range(4, 2 * LAST_POLE + 1)))
         comment = "The doubles nearest the negative zeros, and a scale for the distance from each."
         header.table("lgamma_zeros", DOUBLE, [zeros, scales], comment)
         header.piecewise("lgamma_zero_pieces", DOUBLE, pieces, "3 low parts.")

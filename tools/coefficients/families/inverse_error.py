@@ -3,7 +3,6 @@
 import math
 
 from flint import arb
-
 from tools.coefficients import DOUBLE, FLOAT, Header, Precision
 from tools.coefficients.minimax import Function
 from tools.coefficients.piecewise import (

@@ -4,7 +4,6 @@ import math
 from fractions import Fraction
 
 from flint import arb
-
 from tools.coefficients import DOUBLE, FLOAT, Header, Precision, fit
 
 
@@ -33,15 +32,10 @@ def write_log(header: Header, precision: Precision) -> None:
     single = precision is FLOAT
     count = 32 if single else 16
     # Edges are evenly spaced in bit pattern, with 1 in the middle of an interval.
-    patterns = [
-        Fraction(2 * index - 1, 2 * count) - Fraction(1, 2)
-        for index in range(count + 1)
-    ]
+    patterns = [Fraction(2 * index - 1, 2 * count) - Fraction(1, 2) for index in range(count + 1)]
     edges = [1 + (pattern if pattern > 0 else pattern / 2) for pattern in patterns]
     reciprocals, sizes = zip(*map(exact_reciprocal, edges, edges[1:]), strict=True)
-    columns = [
-        [float(c), *on_grid(-arb(float(c)).log(), precision)] for c in reciprocals
-    ]
+    columns = [[float(c), *on_grid(-arb(float(c)).log(), precision)] for c in reciprocals]
     comment = "For each interval of m: c near 1 / m, then -log c in two parts."
     rows = list(zip(*columns, strict=True))
     header.table("log_intervals", precision, rows, comment, templated=True)
@@ -52,9 +46,7 @@ def write_log(header: Header, precision: Precision) -> None:
     header.coefficients("log10_e_parts", precision, log10_e, templated=True)
 
     radius = math.nextafter(float(max(sizes)), 1)
-    series = fit(
-        arb.log1p, -radius, radius, 4 if single else 10, precision, first=1, fixed=[1]
-    )
+    series = fit(arb.log1p, -radius, radius, 4 if single else 10, precision, first=1, fixed=[1])
     comment = f"log(1 + r) / r, |r| <= {radius:.4f}."
     header.polynomial("log_series", precision, series, comment, templated=True)
     series = fit(
@@ -75,6 +67,4 @@ def generate() -> None:
         for precision in (FLOAT, DOUBLE):
             write_log(header, precision)
         series = fit(arb.log1p, -1 / 3, 1 / 3, 10, FLOAT, first=1, fixed=[1, -0.5])
-        header.polynomial(
-            "log_binade_series", FLOAT, series, "log(1 + r) / r, |r| <= 1/3."
-        )
+        header.polynomial("log_binade_series", FLOAT, series, "log(1 + r) / r, |r| <= 1/3.")

@@ -3,7 +3,6 @@
 from functools import partial
 
 from flint import arb
-
 from tools.coefficients import DOUBLE, FLOAT, Fit, Header, Precision, fit
 from tools.coefficients.families.octaves import END, JUST_BELOW, START, fit_octaves
 from tools.coefficients.minimax import Function
@@ -70,14 +69,10 @@ def first_kind() -> None:
             pieces = logarithmic_intervals(0, end * JUST_BELOW, 2, precision, shift)
             for order in (0, 1):
                 name = f"bessel_i{order}"
-                columns = [
-                    first_kind_column(order, precision, piece) for piece in pieces
-                ]
+                columns = [first_kind_column(order, precision, piece) for piece in pieces]
                 comment = f"exp(-x) I{order}(x){' / x' * order}."
                 write_columns(header, f"{name}_pieces", precision, columns, comment)
-                asymptotic(
-                    header, name, partial(scaled_i, order), end, degree, precision
-                )
+                asymptotic(header, name, partial(scaled_i, order), end, degree, precision)
 
 
 def second_kind_piece(order: int, precision: Precision, piece: Interval) -> Fit:
@@ -114,9 +109,7 @@ def second_kind() -> None:
                 name = f"bessel_k{order}"
                 pieces = fit_octaves(precision, partial(second_kind_piece, order))
                 comment = f"exp(x) K{order}(x). 2 low parts."
-                header.piecewise(
-                    f"{name}_pieces", precision, pieces, comment, templated=True
-                )
+                header.piecewise(f"{name}_pieces", precision, pieces, comment, templated=True)
                 asymptotic(
                     header,
                     name,

@@ -13,9 +13,7 @@ END = {precision: 2**8 * start for precision, start in START.items()}
 JUST_BELOW = 1 - 2.0**-40
 
 
-def fit_octaves(
-    precision: Precision, fit_one: Callable[[Precision, Interval], Fit]
-) -> list[Fit]:
+def fit_octaves(precision: Precision, fit_one: Callable[[Precision, Interval], Fit]) -> list[Fit]:
     """One fit for each column of the table."""
     low, high = START[precision], END[precision] * JUST_BELOW
     intervals = logarithmic_intervals(low, high, FRACTION_BITS[precision], precision)

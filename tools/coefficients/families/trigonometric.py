@@ -4,7 +4,6 @@ import math
 from itertools import pairwise
 
 from flint import arb, ctx
-
 from tools.coefficients import DOUBLE, FLOAT, Header, Precision, fit
 
 FOLDER = "elementary/trigonometric"
@@ -17,9 +16,7 @@ def turn_words(word_bits: int, count: int) -> list[int]:
     with ctx.workprec(word_bits * (count + 2)):
         significand, exponent = map(int, (1 / (2 * arb.pi())).mid().man_exp())
     digits = significand >> (-exponent - word_bits * count)
-    return [
-        digits >> (word_bits * place) & (2**word_bits - 1) for place in range(count + 3)
-    ][::-1]
+    return [digits >> (word_bits * place) & (2**word_bits - 1) for place in range(count + 3)][::-1]
 
 
 def reduction() -> None:
@@ -27,9 +24,7 @@ def reduction() -> None:
         for precision, word_bits, count in ((FLOAT, 32, 7), (DOUBLE, 64, 19)):
             parts = precision.split(arb.pi() / 2, 3)
             header.coefficients("half_pi_parts", precision, parts, templated=True)
-            header.scalar(
-                "quadrants_per_radian", precision, 2 / arb.pi(), templated=True
-            )
+            header.scalar("quadrants_per_radian", precision, 2 / arb.pi(), templated=True)
             header.table(
                 "turns_per_radian",
                 f"std::uint{word_bits}_t",
@@ -88,11 +83,7 @@ def anchor_near(angle: arb, precision: Precision) -> tuple[float, float]:
 
 def arctangent_anchors(precision: Precision) -> list[list[float]]:
     """The intervals halve each octave of x / 1.125, and are indexed by that quotient's bits."""
-    edges = [
-        arb(1.125 * half * 2.0**octave).atan()
-        for octave in range(-4, 4)
-        for half in (1, 1.5)
-    ]
+    edges = [arb(1.125 * half * 2.0**octave).atan() for octave in range(-4, 4) for half in (1, 1.5)]
     edges[-1] = arb.pi() / 2
     middles = ((low + high) / 2 for low, high in pairwise(edges))
     anchors = [(0.0, 0.0), *(anchor_near(middle, precision) for middle in middles)]
