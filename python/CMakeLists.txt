@@ -15,7 +15,8 @@ function(lockstep_add_module name)
 endfunction()
 
 lockstep_add_module(_core src/core.cpp src/divert.cpp src/inner_loop.cpp src/ufuncs.cpp)
-target_link_libraries(_core PRIVATE Python::NumPy)
+# First, since Debian puts an older NumPy's headers among Python's own.
+target_include_directories(_core SYSTEM BEFORE PRIVATE ${Python_NumPy_INCLUDE_DIRS})
 set_property(SOURCE src/core.cpp PROPERTY COMPILE_DEFINITIONS LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 if(LOCKSTEP_PYTHON_CUDA STREQUAL AUTO)

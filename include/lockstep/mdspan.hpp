@@ -24,6 +24,26 @@ auto strides_of_mapping(const Mapping& mapping) {
   return strides;
 }
 
+template <class Span, class Values, std::size_t... Axis>
+auto make_mapping(const Values& shape, const Values& strides,
+                  std::index_sequence<Axis...> /*axes*/) {
+  using Index = typename Span::index_type;
+  using Extents = typename Span::extents_type;
+  using Mapping = typename Span::mapping_type;
+  check_fixed_extents("to_mdspan", shape,
+                      Values{static_cast<std::int64_t>(Span::static_extent(Axis))...});
+  check_nested_strides("to_mdspan", shape, strides, largest<Index>);
+  const Extents extents{static_cast<Index>(shape[Axis])...};
+  if constexpr (std::constructible_from<Mapping, Extents>) {
+    const Mapping mapping(extents);
+    check_same_strides("to_mdspan", shape, strides, strides_of_mapping(mapping));
+    return mapping;
+  } else {
+    // Each implementation takes its own kind of array.
+    return Mapping(extents, decltype(Mapping().strides()){static_cast<Index>(strides[Axis])...});
+  }
+}
+
 }  // namespace detail
 
 /// Borrows the span's memory, which is on the given device.
@@ -42,24 +62,9 @@ template <detail::StridedSpan Span, detail::Lendable A>
   requires(Span::rank() == detail::rank_of<A>) &&
           std::convertible_to<detail::PointeeOf<A>*, typename Span::element_type*>
 Span to_mdspan(A&& array) {
-  using Index = typename Span::index_type;
-  using Mapping = typename Span::mapping_type;
-  const auto shape = array.shape();
-  const auto strides = detail::exported_strides(array);
-  return [&]<std::size_t... Axis>(std::index_sequence<Axis...>) {
-    const decltype(shape) fixed{static_cast<std::int64_t>(Span::static_extent(Axis))...};
-    detail::check_fixed_extents("to_mdspan", shape, fixed);
-    detail::check_nested_strides("to_mdspan", shape, strides, detail::largest<Index>);
-    const typename Span::extents_type extents{static_cast<Index>(shape[Axis])...};
-    if constexpr (std::constructible_from<Mapping, decltype(extents)>) {
-      const Mapping mapping(extents);
-      detail::check_same_strides("to_mdspan", shape, strides, detail::strides_of_mapping(mapping));
-      return Span(array.data(), mapping);
-    } else {
-      const decltype(Mapping().strides()) steps{static_cast<Index>(strides[Axis])...};
-      return Span(array.data(), Mapping(extents, steps));
-    }
-  }(std::make_index_sequence<Span::rank()>{});
+  return Span(array.data(),
+              detail::make_mapping<Span>(array.shape(), detail::exported_strides(array),
+                                         std::make_index_sequence<Span::rank()>{}));
 }
 
 }  // namespace lockstep
