@@ -31,10 +31,9 @@ template <class Given, detail::IsDevice Device = Cpu, class Source = std::remove
   requires detail::is_eigen_tensor_map<Source> ||
            (detail::is_eigen_tensor<Source> && std::is_lvalue_reference_v<Given>)
 auto from_eigen(Given&& tensor, const Device& device = {}) {
-  std::array<std::int64_t, Source::NumIndices> shape{};
-  for (std::size_t axis = 0; axis != shape.size(); ++axis) {
-    shape[axis] = tensor.dimensions()[static_cast<int>(axis)];
-  }
+  const auto shape = [&]<int... Axis>(std::integer_sequence<int, Axis...>) {
+    return std::array<std::int64_t, sizeof...(Axis)>{tensor.dimension(Axis)...};
+  }(std::make_integer_sequence<int, Source::NumIndices>{});
   using enum detail::StorageOrder;
   const auto strides = strides_in(detail::is_row_major<Source> ? row_major : column_major, shape);
   return view(tensor.data(), shape, strides, device);
