@@ -95,6 +95,6 @@ endif()
 
 target_sources(lockstep_device_suite INTERFACE device/kernel_test.cpp tensor/large_test.cpp)
 add_custom_target(back_end_prerequisites DEPENDS lockstep_math_expectations numpy_cases)
-export(NAMESPACE lockstep:: FILE ${PROJECT_BINARY_DIR}/back_end_targets.cmake TARGETS
-  lockstep ${LOCKSTEP_BACK_ENDS} lockstep_build_options lockstep_warnings lockstep_catalog
-  lockstep_math_expectations lockstep_test_support lockstep_device_suite)
+export(TARGETS lockstep ${LOCKSTEP_BACK_ENDS} lockstep_build_options lockstep_warnings lockstep_catalog
+  lockstep_math_expectations lockstep_test_support lockstep_device_suite
+  NAMESPACE lockstep:: FILE ${PROJECT_BINARY_DIR}/back_end_targets.cmake)
