@@ -36,7 +36,12 @@ def kernels(assembly: str) -> dict[str, str]:
 
 def faults(command: list[str], source: Path) -> tuple[int, list[tuple[str, str]]]:
     """The number of kernels, and what is wrong with which."""
-    found = kernels(assemble(command, source))
+    assembly = assemble(command, source)
+    found = kernels(assembly)
+    # Scalar registers spill to vector ones, which takes no scratch memory.
+    scalar_spills = dict(
+        re.findall(r"\.name: +(_Z\w+)\n(?:.*\n)*? +\.sgpr_spill_count: (\d+)", assembly)
+    )
     # Functions hold fused operations on purpose: there must be no others than with fusion off.
     unfused = kernels(assemble([*command, "-ffp-contract=off"], source))
     wrong = []
@@ -46,7 +51,7 @@ def faults(command: list[str], source: Path) -> tuple[int, list[tuple[str, str]]
         modes = re.findall(r"\.amdhsa_float_denorm_mode_(?:32|16_64) (\d)", text)
         if modes != [KEEPS_SUBNORMALS] * 2:
             wrong.append(("flushed subnormals", name))
-        if "; ScratchSize: 0\n" not in text:
+        if "; ScratchSize: 0\n" not in text or scalar_spills[name] != "0":
             wrong.append(("spills", name))
     return len(found), wrong
 

@@ -13,7 +13,7 @@ foreach(program IN ITEMS suite sample)
   target_link_libraries(${program} PRIVATE lockstep::hip)
   target_compile_definitions(${program} PRIVATE LOCKSTEP_TEST_HIP)
   add_test(NAME ${program} COMMAND ${program})
-  set_tests_properties(${program} PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
+  set_tests_properties(${program} PROPERTIES SKIP_REGULAR_EXPRESSION "no GPU is available")
 endforeach()
 
 add_short_error_test(-xhip --offload-arch=${LOCKSTEP_AMD_GPU} --cuda-device-only)

@@ -23,7 +23,7 @@ LOCKSTEP_INLINE void fence([[maybe_unused]] Value& value) {
 #if LOCKSTEP_LOOSE_FP && LOCKSTEP_DEVICE_PASS
   if constexpr (Real<T>) {
     using Bits = UnsignedOfSize<sizeof(T)>;
-    value = __builtin_bit_cast(T, __builtin_bit_cast(Bits, value) ^ unknown_zero<Bits>());
+    value = __builtin_bit_cast(T, __builtin_bit_cast(Bits, value) | unknown_zero<Bits>());
   }
 #elif LOCKSTEP_LOOSE_FP
   if constexpr (Real<T>) {

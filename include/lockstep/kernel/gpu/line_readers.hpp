@@ -12,8 +12,9 @@ struct PackPlace {
     const Coordinates<3> index = tile.decode(group);
     at[0] = (index[1] << tile.bits[1]) + (place & ((1U << tile.levels()) - 1));
     at[1] = (index[2] << tile.bits[2]) + (place >> tile.levels());
-    inside = (at[0] < static_cast<std::uint32_t>(tile.extents[1])) &
-             (at[1] < static_cast<std::uint32_t>(tile.extents[2]));
+    const bool in_line = at[0] < static_cast<std::uint32_t>(tile.extents[1]);
+    const bool line_exists = at[1] < static_cast<std::uint32_t>(tile.extents[2]);
+    inside = in_line & line_exists;
   }
 
   Coordinates<2> at;

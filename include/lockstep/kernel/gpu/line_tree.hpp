@@ -153,7 +153,9 @@ struct TileWork {
     for (int level = held_levels - 1; level >= 0; --level) {
       LOCKSTEP_UNROLL
       for (int at = 0; at < held; at += 2 << level) {
-        values[at + (1 << level)] = level < tile.levels() ? values[at] : values[at + (1 << level)];
+        // By value: a choice between two references would put the array in memory on AMD.
+        values[at + (1 << level)] =
+            Scalar::select(level < tile.levels(), values[at], values[at + (1 << level)]);
       }
     }
     return values;
