@@ -37,7 +37,13 @@ struct Shape {
     return product;
   }
 
-  friend bool operator==(const Shape&, const Shape&) = default;
+  friend bool operator==(const Shape& a, const Shape& b) {
+    bool same = a.rank == b.rank;
+    for (int slot = 0; slot < a.rank; ++slot) {
+      same = same && a.extents[slot] == b.extents[slot];
+    }
+    return same;
+  }
 };
 
 /// In the order of the axes, as users see them.

@@ -19,7 +19,9 @@ struct Scan {
   const ScanLoops& loops;
   void* results;
 
-  std::int64_t pitch_of(const Workspace& rows) const { return rows.from(0).stride / producer.result_size; }
+  std::int64_t pitch_of(const Workspace& rows) const {
+    return rows.from(0).stride / producer.result_size;
+  }
 
   /// A task is a set of interleaved lines, which take turns so as to share what they touch.
   void along(std::int64_t first, std::int64_t end) const {
@@ -63,12 +65,13 @@ struct Scan {
       const std::int64_t outer = task / strips();
       for (std::int64_t at = 0; at < length; ++at) {
         const int row = kept > 1 ? static_cast<int>(at) : 0;
-loops.across(loops.monoid, scanned[row],
+        loops.across(loops.monoid, scanned[row],
                      reader.read((outer * length + at) * inner + column, width), width,
                      {siblings[0], pitch, static_cast<std::uint64_t>(at)});
         if (row + 1 == kept) {
- writer.write_across(outer * inner + column, at - row, {scanned[0], kept, width, pitch_of(scanned)});
-}
+          writer.write_across(outer * inner + column, at - row,
+                              {scanned[0], kept, width, pitch_of(scanned)});
+        }
       }
     }
   }

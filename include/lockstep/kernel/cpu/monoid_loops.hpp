@@ -26,6 +26,9 @@ struct FoldLoop {
       return invoke_on_host(op, shuffle<EveryOther<0>>(low, high),
                             shuffle<EveryOther<1>>(low, high));
     } else if constexpr (Whole) {
+      // The hardware alone falls behind a loop that only reads.
+      const auto ahead = reinterpret_cast<std::uintptr_t>(values + first) + 4096;
+      __builtin_prefetch(reinterpret_cast<const void*>(ahead));
       return P::load(values + first);
     } else {
       return load_before<P>(values, first, end);

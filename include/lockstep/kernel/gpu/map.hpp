@@ -19,9 +19,8 @@ void map(const Device& device, const Formula& formula, Plan plan) {
   constexpr int lanes = (widest_element<Formula> == 8 ? 4 : 8) / (math_weight<Formula> > 1 ? 2 : 1);
   if (!plan.fits_32_bits) {
     // Few lanes keep a kernel that seldom runs quick to compile.
-    device.launch(
-        SteppedMap<Formula, std::int64_t, rank, boxed, terms, math_weight<Formula> ? 1 : 4>(formula,
-                                                                                           plan));
+    constexpr int few = math_weight<Formula> > 0 ? 1 : 4;
+    device.launch(SteppedMap<Formula, std::int64_t, rank, boxed, terms, few>(formula, plan));
     return;
   }
   if constexpr (terms > 0) {
