@@ -10,6 +10,8 @@
 #include "lockstep/device/arithmetic_check.hpp"
 #include "lockstep/device/gpu.hpp"
 
+#define LOCKSTEP_RUNTIME_NAMESPACE LOCKSTEP_RUNTIME(_back_end)
+
 #if defined(__HIP_PLATFORM_AMD__)
 #define LOCKSTEP_POOL_CONSTANT(name) hip##name
 #define LOCKSTEP_READ_IN_PLACE
@@ -23,7 +25,7 @@
 
 namespace lockstep::detail {
 // So that one program can hold both back ends.
-inline namespace LOCKSTEP_RUNTIME(_back_end) {
+inline namespace LOCKSTEP_RUNTIME_NAMESPACE {
 
 struct ThreadBlock {
   static LOCKSTEP_DEVICE_INLINE std::uint32_t thread() { return threadIdx.x; }
@@ -217,5 +219,5 @@ class StreamDevice : public Gpu<StreamDevice> {
   Stream stream_;
 };
 
-}  // namespace LOCKSTEP_RUNTIME(_back_end)
+}  // namespace LOCKSTEP_RUNTIME_NAMESPACE
 }  // namespace lockstep::detail
