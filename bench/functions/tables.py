@@ -51,13 +51,17 @@ def read(path: Path) -> dict[str, Rows]:
     return groups
 
 
+def figure(time: float) -> str:
+    return f"{time:.0f}" if time >= 100 else f"{time:.3g}"
+
+
 def versus(row: Row, ours: str, theirs: str | None, note: str = "") -> Cells:
     if ours not in row:
         return ["", "", ""], None
     if theirs is None or theirs not in row:
-        return [f"{row[ours].time:.3g}", "", ""], None
+        return [figure(row[ours].time), "", ""], None
     ratio = row[theirs].time / row[ours].time
-    return [f"{row[ours].time:.3g}", f"{row[theirs].time:.3g}{note}", f"{ratio:.2f}"], ratio
+    return [figure(row[ours].time), f"{figure(row[theirs].time)}{note}", f"{ratio:.2f}"], ratio
 
 
 def against_best_peer(row: Row, precision: str) -> Cells:

@@ -110,6 +110,15 @@ DEVICE_TEST(Broadcast, StretchesAxesOfOne) {
   EXPECT_ERROR(ShapeError, "overflows", huge + huge(ls::whole, ls::newaxis));
 }
 
+DEVICE_TEST(Transpose, MeetsOverlappingRowsOfAnyPitch) {
+  const auto values = counting({3000});
+  const auto zeros = ls::zeros<int>({100, 20}, Device());
+  for (int pitch = 1; pitch <= 130; ++pitch) {
+    const auto rows = ls::view(values.data(), {20, 100}, {pitch, 1}, Device());
+    ASSERT_EQ(ls::to_vector(rows + ls::transpose(zeros)), ls::to_vector(rows)) << pitch;
+  }
+}
+
 DEVICE_TEST(Reshape, InfersOneExtentAndChecksTheRest) {
   auto x = counting({2, 6});
   EXPECT_SHAPE(ls::reshape(x, {-1, std::size_t{4}}), 3, 4);

@@ -24,6 +24,12 @@ bool has_short_runs(const Access& access) {
   return false;
 }
 
+bool is_dense_in_every_patch(const Access& access, const Shape& loops, const Shape& patch_shape) {
+  // The last tile of a row is narrower, so rows that follow on in the others leave gaps in it.
+  const bool cuts_rows = patch_shape.extents[1] > 1 && patch_shape.extents[0] < loops.extents[0];
+  return !access.counts && !cuts_rows && is_dense_over(access.address, patch_shape);
+}
+
 }  // namespace
 
 OperandReader::OperandReader(const Access& access, const Shape& loops, const Shape& patch_shape,
@@ -31,7 +37,7 @@ OperandReader::OperandReader(const Access& access, const Shape& loops, const Sha
     : access_(access),
       rank_(loops.rank),
       row_length_(loops.extents[0]),
-      is_dense_(!access.counts && is_dense_over(access.address, patch_shape)),
+      is_dense_(is_dense_in_every_patch(access, loops, patch_shape)),
       buffer_(static_cast<std::byte*>(buffer)),
       copy_(block_copy_for(access.element_size)),
       term_values_(access.terms.size()),
