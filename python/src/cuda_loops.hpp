@@ -19,12 +19,14 @@ struct CudaLoop {
 
 std::multimap<std::string, CudaLoop>& cuda_loops();
 
-/// Two kernels a loop, where tensors have four, keep the build short: the streaming one, and one
-/// for any strides and any size.
+/// Fewer kernels and lanes than tensors have keep the build short: the streaming one, one for any
+/// strides, and one for any size.
 template <class Formula>
 void launch_formula(const Cuda& device, detail::Plan plan) {
   using Packed = detail::gpu::PackedMap<Formula>;
-  using Stepped = detail::gpu::SteppedMap<Formula, std::int64_t, launch_rank, false, 0, 1>;
+  constexpr int lanes = sizeof(typename Formula::Value) == 8 ? 2 : 4;
+  using Stepped = detail::gpu::SteppedMap<Formula, std::int32_t, launch_rank, false, 0, lanes>;
+  using Huge = detail::gpu::SteppedMap<Formula, std::int64_t, launch_rank, false, 0, 1>;
   const std::int64_t row = plan.loops.extents[0];
   const std::int64_t packed = row - row % Packed::width;
   if (Packed::suits(plan) && packed == row) {
@@ -32,8 +34,10 @@ void launch_formula(const Cuda& device, detail::Plan plan) {
   } else if (Packed::suits(plan) && packed != 0 && plan.loops.rank == 1) {
     device.launch(Packed(Formula{}, detail::gpu::part_of(plan, 0, packed)));
     device.launch(Stepped(Formula{}, detail::gpu::part_of(plan, packed, row)));
-  } else {
+  } else if (plan.fits_32_bits) {
     device.launch(Stepped(Formula{}, plan));
+  } else {
+    device.launch(Huge(Formula{}, plan));
   }
 }
 
