@@ -26,7 +26,10 @@ struct Naive {
     Position at(extents.size());
     for (std::int64_t left = size_of(extents); left > 0; --left) {
       result.values.push_back(element(at));
-      for (std::size_t axis = at.size(); axis-- > 0 && ++at[axis] == extents[axis];) {
+      for (std::size_t axis = at.size(); axis-- > 0;) {
+        if (++at[axis] < extents[axis]) {
+          break;
+        }
         at[axis] = 0;
       }
     }

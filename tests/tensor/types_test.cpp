@@ -63,7 +63,7 @@ TEST(View, BorrowsMemory) {
 
 TEST(Map, TakesGenericLambdasOnTheHost) {
   const auto x = ls::arange<double>(3);
-  EXPECT_EQ(ls::to_vector(ls::map([](auto a, auto b) { return a * b + 1; }, x, 2.0)),
+  EXPECT_EQ(ls::to_vector(ls::map([](const auto& a, const auto& b) { return a * b + 1; }, x, 2.0)),
             (std::vector<double>{1, 3, 5}));
 }
 

@@ -33,7 +33,8 @@ void write_unshared(const Operand& target, const Shape& shape, const Device& dev
 
 /// Broadcasts the source to the target, through a temporary if they overlap.
 template <class T, int Rank, class Source, class Device>
-void assign(const Operand& target, const Shape& shape, Device device, const Source& source) {
+void assign(const Operand& target, const Shape& shape, const Device& own, const Source& source) {
+  Device device = own;  // NOLINT(performance-unnecessary-copy-initialization)
   if constexpr (Array<Source>) {
     if (source.dimensions() != shape) {
       check_broadcast("assign", source.dimensions(), shape);
