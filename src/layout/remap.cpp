@@ -99,7 +99,7 @@ Shape pad_operands(Operands operands, const Shape& shape, std::span<const PadWid
   for (int slot = 0; slot < shape.rank; ++slot) {
     const int axis = shape.rank - 1 - slot;
     const auto [before, after] = widths[static_cast<std::size_t>(axis)];
-    const auto subject = [&, before = before, after = after] {
+    const auto subject = [&] {
       return message("pad: the widths (", before, ", ", after, ") on axis ", axis);
     };
     if (before < 0 || after < 0) {
