@@ -8,6 +8,8 @@
 #include <span>
 #include <string>
 
+#include "lockstep/core/config.hpp"
+
 namespace lockstep {
 
 inline constexpr int max_rank = 8;
@@ -18,6 +20,11 @@ inline constexpr std::int64_t max_size = std::int64_t{1} << 60;
 namespace detail {
 
 using Integers = std::span<const std::int64_t>;
+
+/// For a count that is not negative.
+LOCKSTEP_INLINE constexpr std::int64_t divide_up(std::int64_t count, std::int64_t by) {
+  return (count + by - 1) / by;
+}
 
 /// One value for each slot.
 struct Slots : std::array<std::int64_t, max_rank> {
