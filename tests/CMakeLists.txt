@@ -54,25 +54,24 @@ function(lockstep_add_cuda_test name)
   set_tests_properties(${name} PROPERTIES LABELS gpu SKIP_REGULAR_EXPRESSION "PASSED  . 0 tests")
 endfunction()
 
-lockstep_add_test(host device/cpu_test.cpp integer/divisor_test.cpp tensor/types_test.cpp)
+# A new *_test.cpp joins a program by its folder: every back end runs tensor/, and the host alone
+# runs the lower layers.
+file(GLOB on_the_host CONFIGURE_DEPENDS packet/*_test.cpp layout/*_test.cpp expr/*_test.cpp
+  plan/*_test.cpp kernel/*_test.cpp device/cpu*_test.cpp)
+file(GLOB on_each_device CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tensor/*_test.cpp)
+set(toolkit
+  tensor/half_test.cpp tensor/random_test.cpp tensor/reductions_test.cpp tensor/tree_order_test.cpp)
+list(REMOVE_ITEM on_each_device
+  ${toolkit} tensor/checksums_test.cpp tensor/large_test.cpp tensor/types_test.cpp)
+
+lockstep_add_test(host ${on_the_host} integer/divisor_test.cpp tensor/types_test.cpp)
 lockstep_add_test(divisor_without_int128 integer/divisor_test.cpp)
 target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
 
-lockstep_add_device_test(tensor
-  integer/divisor_tensor_test.cpp
-  tensor/arithmetic_test.cpp
-  tensor/assignment_test.cpp
-  tensor/chains_test.cpp
-  tensor/indexing_test.cpp
-  tensor/map_test.cpp
-  tensor/print_test.cpp)
+lockstep_add_device_test(tensor integer/divisor_tensor_test.cpp ${on_each_device})
 add_subdirectory(math)
 add_subdirectory(interop)
-lockstep_add_device_test(toolkit
-  tensor/half_test.cpp
-  tensor/random_test.cpp
-  tensor/reductions_test.cpp
-  tensor/tree_order_test.cpp)
+lockstep_add_device_test(toolkit ${toolkit})
 lockstep_add_device_test(checksums tensor/checksums_test.cpp)
 include(numpy.cmake)
 
