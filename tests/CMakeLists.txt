@@ -97,3 +97,12 @@ add_custom_target(back_end_prerequisites DEPENDS lockstep_math_expectations nump
 export(TARGETS lockstep ${LOCKSTEP_BACK_ENDS} lockstep_build_options lockstep_warnings lockstep_catalog
   lockstep_math_expectations lockstep_test_support lockstep_device_suite
   NAMESPACE lockstep:: FILE ${PROJECT_BINARY_DIR}/back_end_targets.cmake)
+
+# Too slow to compile for every back end.
+lockstep_add_test(long_expression limits/long_expression_test.cpp)
+if(LOCKSTEP_CUDA)
+  lockstep_add_cuda_test(long_expression_cuda limits/long_expression_test.cpp)
+endif()
+set(compile ${CMAKE_CXX_COMPILER} -std=c++20 -I${PROJECT_SOURCE_DIR}/include -fsyntax-only)
+add_test(NAME limits_refusal COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${compile}" -DWORK=limits_refusal
+         -P ${CMAKE_CURRENT_SOURCE_DIR}/limits/refusal.cmake)

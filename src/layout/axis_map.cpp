@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::int64_t bit(int slot) { return std::int64_t{1} << slot; }
 
-bool has(unsigned slots, int slot) { return (slots >> slot & 1) != 0; }
-
 void keep(AxisMap& map, const Shape& shape, int slot) {
   map.prepend(shape.extents[slot], bit(slot));
 }
@@ -93,7 +91,7 @@ AxisMap slice_map(const Shape& shape, std::span<const Subscript> subscripts) {
 AxisMap flip_map(const Shape& shape, unsigned slots) {
   AxisMap map;
   for (int slot = 0; slot < shape.rank; ++slot) {
-    keep_range(map, shape, slot, step(has(slots, slot) ? -1 : 1));
+    keep_range(map, shape, slot, step(has_slot(slots, slot) ? -1 : 1));
   }
   return map;
 }
@@ -140,7 +138,7 @@ AxisMap squeeze_map(const Shape& shape, Integers axes) {
   const unsigned dropped = slots_of("squeeze", axes, shape.rank);
   AxisMap map;
   for (int slot = 0; slot < shape.rank; ++slot) {
-    if (!has(dropped, slot)) {
+    if (!has_slot(dropped, slot)) {
       keep(map, shape, slot);
     } else if (shape.extents[slot] != 1) {
       throw ShapeError(message("squeeze: axis ", shape.rank - 1 - slot, " of shape ",
@@ -155,7 +153,7 @@ AxisMap expand_dims_map(const Shape& shape, Integers axes) {
   const unsigned added = slots_of("expand_dims", axes, rank);
   AxisMap map;
   for (int slot = 0, old_slot = 0; slot < rank; ++slot) {
-    if (has(added, slot)) {
+    if (has_slot(added, slot)) {
       map.prepend(1, 0);
     } else {
       keep(map, shape, old_slot++);
@@ -176,7 +174,7 @@ AxisMap diagonal_map(const Shape& shape, std::int64_t offset, std::int64_t first
       std::min(shape.extents[row] - map.origin[row], shape.extents[column] - map.origin[column]),
       both);
   for (int slot = 0; slot < shape.rank; ++slot) {
-    if (!has(both, slot)) {
+    if (!has_slot(both, slot)) {
       keep(map, shape, slot);
     }
   }

@@ -49,7 +49,7 @@ std::int64_t repeated_extent(const char* operation, std::int64_t extent, std::in
 /// Whether an operand's address runs on from the end of `inner` into the next step of `outer`.
 bool continues(const Operand& operand, int inner, std::int64_t inner_extent, int outer) {
   const auto smooth = [&](const Linear& linear) {
-    return linear.slopes[outer] == multiply_add(linear.slopes[inner], inner_extent, 0);
+    return linear.runs_on(inner, inner_extent, outer);
   };
   return smooth(operand.address) &&
          (!operand.detour || std::ranges::all_of(operand.detour->terms, smooth, &Term::argument));

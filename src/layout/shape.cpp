@@ -130,9 +130,9 @@ Slots make_strides(const Shape& shape, Integers strides, std::size_t element_siz
   return slots;
 }
 
-void throw_index_error(std::int64_t index, int axis, std::int64_t extent) {
-  throw IndexError(
-      message("index ", index, " is out of range for axis ", axis, " with extent ", extent));
+void throw_index_error(const char* operation, std::int64_t index, int axis, std::int64_t extent) {
+  throw IndexError(message(operation, ": index ", index, " is out of range for axis ", axis,
+                           " with extent ", extent));
 }
 
 }  // namespace lockstep::detail

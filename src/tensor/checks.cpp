@@ -24,16 +24,11 @@ void throw_not_one_element(const Shape& shape) {
 
 void throw_nothing_to_reduce(const char* operation, const Shape& shape, unsigned slots) {
   int slot = 0;
-  while ((slots >> slot & 1) == 0 || shape.extents[slot] != 0) {
+  while (!has_slot(slots, slot) || shape.extents[slot] != 0) {
     ++slot;
   }
   throw ValueError(message(operation, ": axis ", shape.rank - 1 - slot, " of shape ",
                            to_string(shape), " is empty, so there is nothing to choose from"));
-}
-
-void throw_bad_take(const char* operation, std::int64_t index, int axis, std::int64_t extent) {
-  throw IndexError(message(operation, ": index ", index, " is out of range for axis ", axis,
-                           " with extent ", extent));
 }
 
 void throw_empty_range(const std::string& low, const std::string& high) {

@@ -84,6 +84,8 @@ DEVICE_TEST(Construction, ChecksSizes) {
 }
 
 DEVICE_TEST(Construction, FactoriesFollowNumPy) {
+  EXPECT_VALUES(ls::tensor<double>({1, 0.5}, Device()), 1, 0.5);
+  EXPECT_VALUES(ls::tensor({{1, 2, 3}, {4, 5, 6}}, Device())(ls::whole, 2), 3, 6);
   EXPECT_VALUES(ls::ones<bool>({2}, Device()), true, true);
   EXPECT_VALUES(ls::full({1, 2}, 2.5, Device()), 2.5, 2.5);
   EXPECT_VALUES(ls::arange<int>(7, 0, -3, Device()), 7, 4, 1);

@@ -46,6 +46,8 @@ static_assert(COMPILES(Floats, long, ls::transpose(x, {1, y})));
 static_assert(!COMPILES(Floats, long, ls::transpose(x, {y})));
 static_assert(COMPILES(Floats, int, ls::pad(x, {{y, y}, {y, y}})));
 static_assert(!COMPILES(Floats, int, ls::pad(x, {{y, y}})));
+static_assert(COMPILES(int, int, ls::tensor<int>({{x, y}, {y, x}})));
+static_assert(!COMPILES(int, int, ls::tensor<int>({{x, y}, {y}})));
 static_assert(COMPILES(Floats, int, x += y) && !COMPILES(Of<int>, float, x += y));
 static_assert(COMPILES(Of<int>, int, x % y) && !COMPILES(Floats, int, x % y));
 static_assert(COMPILES(Of<bool>, Of<bool>, x ^ y) && !COMPILES(Of<bool>, Of<bool>, x - y));

@@ -7,6 +7,7 @@
 
 #include "lockstep/kernel/cpu/fused.hpp"
 #include "lockstep/kernel/cpu/map.hpp"
+#include "lockstep/kernel/cpu/map_dense.hpp"
 #include "lockstep/kernel/cpu/monoid_loops.hpp"
 
 namespace lockstep {
@@ -41,6 +42,12 @@ class Cpu {
   void map(const Formula& formula, std::span<const detail::Operand> sources,
            const detail::Operand& target, const detail::Shape& shape) const {
     detail::cpu_map(detail::make_producer(formula), sources, target, shape, threads_);
+  }
+
+  template <class Formula>
+  static bool map_dense(const Formula& formula, std::span<const detail::DenseRun> sources,
+                        detail::DenseRun target, std::int64_t size) {
+    return detail::map_dense(detail::make_producer(formula), sources, target, size);
   }
 
   template <int Rank, detail::Indexing, class Formula, class T, class Op>

@@ -5,6 +5,16 @@
 #include "lockstep/expr/number.hpp"
 #include "lockstep/expr/operations.hpp"
 
+namespace lockstep {
+
+/// The longest chain of operations in an expression, conversions included.
+inline constexpr int max_depth = 128;
+
+/// The most places at which an expression reads arrays. Each use of a named part counts.
+inline constexpr int max_operands = 512;
+
+}  // namespace lockstep
+
 namespace lockstep::detail {
 
 /// A formula for elements of type From, turned into one for elements of type To. Where either is
@@ -85,19 +95,27 @@ const auto& first_array(const First& first, const Rest&... rest) {
   }
 }
 
-template <class Device, class Argument>
-void include_argument(const char* operation, Shape& shape, Device& device,
-                      const Argument& argument) {
-  if constexpr (Array<Argument>) {
-    device = Device::join(operation, device, argument.device());
-    if (shape != argument.dimensions()) {
-      shape = broadcast_shapes(operation, shape, argument.dimensions());
+/// The shape and the device that arguments share.
+template <class Device>
+struct Common {
+  template <class Argument>
+  LOCKSTEP_HOST_INLINE void include(const char* operation, const Argument& argument) {
+    if constexpr (Array<Argument>) {
+      device = Device::join(operation, device, argument.device());
+      if (!ends_with<rank_of<Argument>>(*shape, argument.dimensions())) {
+        shape = &stretched.emplace(broadcast_shapes(operation, *shape, argument.dimensions()));
+      }
     }
   }
-}
+
+  /// An argument's own where it can be, which saves a copy.
+  const Shape* shape;
+  Device device;
+  std::optional<Shape> stretched = std::nullopt;
+};
 
 struct NoOperands {
-  static void give_operands(Operand*& /*next*/) {}
+  static void give_operands(const void* /*next*/) {}
 };
 
 template <class Argument>
@@ -109,22 +127,28 @@ decltype(auto) as_part(Argument&& argument) {
   }
 }
 
-template <int... Ranks>
-inline constexpr int highest_rank = [] {
-  int highest = 0;
-  ((highest = Ranks > highest ? Ranks : highest), ...);
-  return highest;
-}();
+template <class Formula>
+inline constexpr bool within_limits =
+    Formula::depth <= max_depth && Formula::operands <= max_operands;
+
+template <class Argument>
+inline constexpr bool was_refused = false;
+template <Array A>
+inline constexpr bool was_refused<A> = !within_limits<FormulaOf<A>>;
 
 /// The expression with this formula over the arguments' operands, broadcast together.
 template <class T, class Formula, class... Arguments>
 auto combine(const char* operation, const Formula& formula, Arguments&&... arguments) {
-  Shape shape = first_array(arguments...).dimensions();
-  auto device = first_array(arguments...).device();
-  (include_argument(operation, shape, device, arguments), ...);
-  return Expression<T, highest_rank<rank_of<Arguments>...>, decltype(device), Formula,
-                    (indexing_of<Arguments> | ...)>(formula, shape, device,
-                                                    as_part(std::forward<Arguments>(arguments))...);
+  // Only the first step past a limit complains.
+  static_assert(within_limits<Formula> || (was_refused<Arguments> || ...),
+                "an expression is at most 128 operations deep and reads arrays in at most 512 "
+                "places: ls::eval a part of it");
+  const auto& first = first_array(arguments...);
+  Common<DeviceOf<decltype(first)>> common{&first.dimensions(), first.device()};
+  (common.include(operation, arguments), ...);
+  return make_expression<highest<rank_of<Arguments>...>, (indexing_of<Arguments> | ...)>(
+      std::type_identity<T>{}, formula, *common.shape, common.device,
+      as_part(std::forward<Arguments>(arguments))...);
 }
 
 template <class Op, int... Position, class... Arguments>

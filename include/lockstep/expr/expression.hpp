@@ -2,9 +2,15 @@
 #pragma once
 
 #include "lockstep/expr/formula.hpp"
-#include "lockstep/layout/operand.hpp"
+#include "lockstep/expr/operand_list.hpp"
 
 namespace lockstep {
+namespace detail {
+
+template <int Rank, Indexing indexing, class A, class Change>
+auto rewritten(A&& array, Change change);
+
+}  // namespace detail
 
 /// What operators and functions return for tensors. Evaluate it with `eval` or by assigning it.
 template <class T, int Rank, class Device, class Formula,
@@ -44,52 +50,63 @@ class Expression {
   // The rest is for the library's own use.
 
   using formula_type = Formula;
-  using OperandArray = std::array<detail::Operand, Formula::operands>;
   static constexpr detail::Indexing reach = indexing;
 
   /// Takes the operands of the parts, in order.
   template <class... Parts>
   Expression(const Formula& formula, const detail::Shape& shape, const Device& device,
              Parts&&... parts)
-      : formula_(formula), shape_(shape), device_(device) {
-    [[maybe_unused]] detail::Operand* next = operands_.data();
+      : formula_(copy_of(formula)), shape_(shape), device_(device) {
+    Held* next = held_.data();
     (std::forward<Parts>(parts).give_operands(next), ...);
   }
 
   const Formula& formula() const { return formula_; }
   const detail::Shape& dimensions() const { return shape_; }
-  const OperandArray& operands() const { return operands_; }
-  OperandArray& operands() { return operands_; }
+  const auto& held_operands() const { return held_; }
 
-  void give_operands(detail::Operand*& next) const& {
-    for (const detail::Operand& operand : operands_) {
-      *next++ = operand;
+  /// For immediate use: they may not keep the memory alive.
+  decltype(auto) operands() const {
+    if constexpr (indexing.boxed()) {
+      return (held_);
+    } else {
+      detail::OperandList<detail::Operand, Formula::operands> widened;
+      for (std::size_t at = 0; at != Formula::operands; ++at) {
+        copy_place(held_[at], widened[at]);
+      }
+      return widened;
     }
   }
 
-  void give_operands(detail::Operand*& next) && {
-    for (detail::Operand& operand : operands_) {
-      *next++ = std::move(operand);
-    }
+  template <class To>
+  void give_operands(To*& next) const& {
+    detail::LooseOperands{held_.data(), Formula::operands}.give_operands(next);
+  }
+
+  template <class To>
+  void give_operands(To*& next) && {
+    detail::LooseOperands{held_.data(), Formula::operands}.give_operands(next);
   }
 
   /// With `Mixes`, the map moves one old axis by several new ones.
   template <int NewRank, bool Mixes = false>
   auto reindexed(const detail::AxisMap& map) const {
-    Expression<T, NewRank, Device, Formula, indexing.plus(0, Mixes)> result(formula_, map.shape,
-                                                                            device_, *this);
-    detail::reindex(result.operands(), map);
-    return result;
+    return detail::rewritten<NewRank, indexing.plus(0, Mixes)>(
+        *this, [&](std::span<detail::Operand> operands, const detail::Shape& /*old_shape*/) {
+          reindex(operands, map);
+          return map.shape;
+        });
   }
 
   const Expression& read_only() const { return *this; }
-  void set_dimensions(const detail::Shape& shape) { shape_ = shape; }
 
  private:
+  using Held = std::conditional_t<indexing.boxed(), detail::Operand, detail::StridedOperand<Rank>>;
+
   Formula formula_;
   detail::Shape shape_;
   Device device_;
-  OperandArray operands_;
+  detail::OperandList<Held, Formula::operands> held_;
 };
 
 namespace detail {
@@ -123,24 +140,42 @@ using DeviceOf = typename std::remove_cvref_t<A>::device_type;
 template <Array A>
 using FormulaOf = typename std::remove_cvref_t<A>::formula_type;
 
-/// The same elements as an expression, perhaps of a rank and an indexing that the caller is about
-/// to give them.
-template <int Rank, Indexing indexing, Array A>
-auto to_expression(A&& array) {
-  return Expression<ElementOf<A>, Rank, DeviceOf<A>, FormulaOf<A>, indexing>(
-      array.formula(), array.dimensions(), array.device(), std::forward<A>(array));
+/// Its types are deduced, for the reason that deduce_apply's are.
+template <int Rank, Indexing indexing, class T, class Formula, class Device, class... Parts>
+LOCKSTEP_HOST_INLINE Expression<T, Rank, Device, Formula, indexing> make_expression(
+    std::type_identity<T> /*value*/, const Formula& formula, const Shape& shape,
+    const Device& device, Parts&&... parts) {
+  return {formula, shape, device, std::forward<Parts>(parts)...};
 }
 
 template <Array A>
-auto to_expression(A&& array) {
-  return to_expression<rank_of<A>, indexing_of<A>>(std::forward<A>(array));
+auto to_expression(const A& array) {
+  return make_expression<rank_of<A>, indexing_of<A>>(std::type_identity<ElementOf<A>>{},
+                                                     array.formula(), array.dimensions(),
+                                                     array.device(), array);
 }
 
-/// Stands among an expression's parts for one operand that belongs to no array.
-struct LoneOperand {
-  Operand operand;
-  void give_operands(Operand*& next) const { *next++ = operand; }
-};
+/// The same formula over other coordinates. `change` takes the operands and the old shape,
+/// rewrites the operands, and returns the new shape.
+template <int Rank, Indexing indexing, class A, class Change>
+auto rewritten(A&& array, Change change) {
+  OperandList<Operand, FormulaOf<A>::operands> operands;
+  Operand* next = operands.data();
+  std::forward<A>(array).give_operands(next);
+  // NOLINTBEGIN(bugprone-use-after-move): only the operands have moved.
+  const Shape shape = change(std::span<Operand>(operands), array.dimensions());
+  return make_expression<Rank, indexing>(std::type_identity<ElementOf<A>>{}, array.formula(), shape,
+                                         array.device(),
+                                         LooseOperands{operands.data(), FormulaOf<A>::operands});
+  // NOLINTEND(bugprone-use-after-move)
+}
+
+/// The expression of one leaf that reads no memory.
+template <class Node, int Rank, class Device>
+auto from_leaf(Operand operand, const Shape& shape, const Device& device) {
+  return Expression<typename Node::Value, Rank, Device, Node>({}, shape, device,
+                                                              LooseOperands{&operand, 1});
+}
 
 }  // namespace detail
 }  // namespace lockstep

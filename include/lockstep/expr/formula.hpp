@@ -6,14 +6,24 @@
 
 namespace lockstep::detail {
 
+template <int... Values>
+inline constexpr int highest = [] {
+  int so_far = 0;
+  ((so_far = Values > so_far ? Values : so_far), ...);
+  return so_far;
+}();
+
 template <class T, int Operands>
 struct Leaf {
   using Value = T;
   static constexpr int operands = Operands;
   static constexpr int nodes = 1;
+  static constexpr int depth = 0;
   /// The sizes of the elements that are read from memory: 1, 2, 4 and 8, or-ed together.
   static constexpr unsigned read_sizes = 0;
   static constexpr bool calls_functor = false;
+  /// Whether all values of the type are alike, so that there is nothing to copy.
+  static constexpr bool is_stateless = Operands > 0;
 };
 
 /// The next operand's element.
@@ -70,8 +80,10 @@ struct Apply {
   using Arguments = Children<Positions, Nodes...>;
   static constexpr int operands = (Nodes::operands + ...);
   static constexpr int nodes = 1 + (Nodes::nodes + ...);
+  static constexpr int depth = 1 + highest<Nodes::depth...>;
   static constexpr unsigned read_sizes = (Nodes::read_sizes | ...);
   static constexpr bool calls_functor = (IsFunctor<Op> || ... || Nodes::calls_functor);
+  static constexpr bool is_stateless = (std::is_empty_v<Op> && ... && Nodes::is_stateless);
 
   Op op;
   Arguments arguments;
@@ -79,9 +91,28 @@ struct Apply {
   bool repeats = false;
 };
 
+/// A copy reads with wide loads the bytes that were just written, which stalls the processor.
+template <class Node>
+Node copy_of(const Node& node) {
+  if constexpr (Node::is_stateless) {
+    return Node();  // With braces, g++ takes time exponential in the depth.
+  } else {
+    return node;
+  }
+}
+
+/// The types of nodes and expressions are built from deduced types alone. nvcc remembers the
+/// aliases that a type's arguments were spelled with and follows each down to the leaves, which
+/// would take time exponential in the depth.
 template <class T, class Op, class... Nodes>
-Apply<T, Op, Nodes...> make_apply(const Op& op, const Nodes&... nodes) {
-  return {op, {{nodes}...}};
+Apply<T, Op, Nodes...> deduce_apply(std::type_identity<T> /*value*/, const Op& op,
+                                    const Nodes&... nodes) {
+  return {op, {{copy_of(nodes)}...}};
+}
+
+template <class T, class Op, class... Nodes>
+auto make_apply(const Op& op, const Nodes&... nodes) {
+  return deduce_apply(std::type_identity<T>{}, op, nodes...);
 }
 
 template <class Node>

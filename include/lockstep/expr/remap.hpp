@@ -10,31 +10,31 @@ namespace detail {
 /// `change` rewrites the operands, adding at most `Terms` terms, and returns the new shape.
 template <int Rank, int Terms, bool Remaps = true, class A, class Change>
 auto remapped(A&& array, Change change) {
-  auto result = to_expression<Rank, indexing_of<A>.plus(Terms, Remaps)>(std::forward<A>(array));
-  result.set_dimensions(change(Operands(result.operands()), result.dimensions()));
-  return result;
+  return rewritten<Rank, indexing_of<A>.plus(Terms, Remaps)>(std::forward<A>(array), change);
 }
 
 /// True throughout an array's shape, and false wherever a later change adds a bound that fails.
 template <Array A>
 auto presence(const A& array) {
-  return Expression<bool, rank_of<A>, DeviceOf<A>, Present>({}, array.dimensions(), array.device(),
-                                                            LoneOperand{true_operand()});
+  return from_leaf<Present, rank_of<A>>(true_operand(), array.dimensions(), array.device());
 }
 
 template <bool Remaps, class A, class T>
 auto padded(A&& array, std::span<const PadWidth> widths, PadMode mode, T fill) {
+  // Where nothing is computed, the operand itself can supply the fill.
+  constexpr bool is_plain =
+      indexing_of<A>.terms == 0 && std::same_as<FormulaOf<A>, Load<BitsOrValue<T>>>;
   const auto extended = [&]<class Inner>(Inner&& inner) {
     return remapped<rank_of<A>, rank_of<A>, Remaps>(
         std::forward<Inner>(inner), [&](Operands operands, const Shape& shape) {
+          if (is_plain) {
+            operands[0].fill = __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, fill);
+          }
           return pad_operands(operands, shape, widths, mode);
         });
   };
-  if constexpr (indexing_of<A>.terms == 0 && std::same_as<FormulaOf<A>, Load<BitsOrValue<T>>>) {
-    // Nothing is computed, so the operand itself can supply the fill.
-    auto result = extended(std::forward<A>(array));
-    result.operands()[0].fill = __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, fill);
-    return result;
+  if constexpr (is_plain) {
+    return extended(std::forward<A>(array));
   } else {
     auto inside = extended(presence(array));
     return lockstep::where(std::move(inside), extended(std::forward<A>(array)), fill);
@@ -77,7 +77,7 @@ LOCKSTEP_ALSO_BRACED(reshape)
 /// Repeats the whole array along each of the last axes.
 template <detail::Array A, Integer T, std::size_t Count>
 auto tile(A&& array, const std::array<T, Count>& repeats) {
-  constexpr int rank = detail::highest_rank<detail::rank_of<A>, Count>;
+  constexpr int rank = detail::highest<detail::rank_of<A>, Count>;
   return detail::remapped<rank, Count>(
       std::forward<A>(array), [&](detail::Operands operands, const detail::Shape& shape) {
         return tile_operands(operands, shape, detail::IntegerList<Count>(repeats));

@@ -39,6 +39,12 @@ struct Linear {
     return span;
   }
 
+  /// Whether one step along `outer` goes as far as `extent` steps along `inner`, so that one loop
+  /// can do for both.
+  bool runs_on(int inner, std::int64_t extent, int outer) const {
+    return slopes[outer] == multiply_add(slopes[inner], extent, 0);
+  }
+
   friend bool operator==(const Linear&, const Linear&) = default;
 };
 

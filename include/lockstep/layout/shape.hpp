@@ -53,6 +53,16 @@ struct Shape {
   }
 };
 
+/// Whether a shape's last axes are those of another, whose rank is known.
+template <int Rank>
+bool ends_with(const Shape& shape, const Shape& last_axes) {
+  bool same = shape.rank >= Rank;
+  for (int slot = 0; slot < Rank; ++slot) {
+    same &= shape.extents[slot] == last_axes.extents[slot];
+  }
+  return same;
+}
+
 /// In the order of the axes, as users see them.
 template <int Rank>
 std::array<std::int64_t, Rank> by_axis(const Slots& slots) {
@@ -75,6 +85,8 @@ int slot_of(const char* operation, std::int64_t axis, int rank);
 
 /// One bit for each axis's slot. Throws on a repeat.
 unsigned slots_of(const char* operation, Integers axes, int rank);
+
+constexpr bool has_slot(unsigned slots, int slot) { return (slots >> slot & 1) != 0; }
 
 /// The shape that both stretch to.
 Shape broadcast_shapes(const char* operation, const Shape& first, const Shape& second);
@@ -100,13 +112,14 @@ inline Slots dense_strides(const Shape& shape) {
 /// Checks a user's strides, which count elements.
 Slots make_strides(const Shape& shape, Integers strides, std::size_t element_size);
 
-[[noreturn]] void throw_index_error(std::int64_t index, int axis, std::int64_t extent);
+[[noreturn]] void throw_index_error(const char* operation, std::int64_t index, int axis,
+                                    std::int64_t extent);
 
 /// Checks an index, which may be negative.
 inline std::int64_t checked_index(std::int64_t index, int axis, std::int64_t extent) {
   const std::int64_t from_start = index < 0 ? index + extent : index;
   if (static_cast<std::uint64_t>(from_start) >= static_cast<std::uint64_t>(extent)) {
-    throw_index_error(index, axis, extent);
+    throw_index_error("subscript", index, axis, extent);
   }
   return from_start;
 }

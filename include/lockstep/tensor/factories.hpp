@@ -1,7 +1,7 @@
 // New tensors, and views of memory that the caller keeps.
 #pragma once
 
-#include "lockstep/tensor/tensor.hpp"
+#include "lockstep/tensor/transfer.hpp"
 
 namespace lockstep {
 namespace detail {
@@ -12,8 +12,7 @@ concept IsDevice = requires { T::is_host; };
 /// The counts 0, 1, 2... in row-major order.
 template <int Rank, class Device>
 auto counter(const Shape& shape, const Device& device) {
-  return Expression<std::int64_t, Rank, Device, Counter>({}, shape, device,
-                                                         LoneOperand{counting_operand(shape)});
+  return from_leaf<Counter, Rank>(counting_operand(shape), shape, device);
 }
 
 /// The number of steps from start up to, but not including, stop.
@@ -37,9 +36,9 @@ Tensor<T, Rank, Device> empty(const std::array<Extent, Rank>& shape, const Devic
 template <class T = void, Integer Extent = int, std::size_t Rank = 0, Storable Value,
           detail::IsDevice Device = Cpu>
 auto full(const std::array<Extent, Rank>& shape, Value value, const Device& device = {}) {
-  auto tensor = empty<std::conditional_t<std::is_void_v<T>, Value, T>>(shape, device);
-  tensor = value;
-  return tensor;
+  auto filled = empty<std::conditional_t<std::is_void_v<T>, Value, T>>(shape, device);
+  filled = value;
+  return filled;
 }
 
 template <class T, Integer Extent = int, std::size_t Rank = 0, detail::IsDevice Device = Cpu>
@@ -145,6 +144,18 @@ void view(const Container&&) = delete;
 template <class T, std::size_t Extent>
 auto view(std::span<T, Extent> elements) {
   return view(elements.data(), std::array{elements.size()});
+}
+
+/// The values in braces: tensor<float>({1, 2, 3}).
+template <Storable T, std::size_t Count, detail::IsDevice Device = Cpu>
+Tensor<T, 1, Device> tensor(const T (&values)[Count], const Device& device = {}) {
+  return copy_to(view(values), device);
+}
+
+/// Rows of unequal length do not compile.
+template <Storable T, std::size_t Rows, std::size_t Columns, detail::IsDevice Device = Cpu>
+Tensor<T, 2, Device> tensor(const T (&rows)[Rows][Columns], const Device& device = {}) {
+  return copy_to(view(&rows[0][0], std::array{Rows, Columns}), device);
 }
 
 }  // namespace lockstep

@@ -21,9 +21,6 @@ struct FromStart {
   }
 };
 
-[[noreturn]] void throw_bad_take(const char* operation, std::int64_t index, int axis,
-                                 std::int64_t extent);
-
 template <class A, class Indices>
 CheckedIndices check_indices(const char* operation, const A& array, const Indices& indices,
                              int slot) {
@@ -37,7 +34,7 @@ CheckedIndices check_indices(const char* operation, const A& array, const Indice
     const auto worst =
         static_cast<std::int64_t>(item(max(cast<std::uint64_t>(reshape(table, -1)))));
     if (worst < 0 || worst >= extent) {
-      throw_bad_take(operation, worst, rank_of<A> - 1 - slot, extent);
+      throw_index_error(operation, worst, rank_of<A> - 1 - slot, extent);
     }
   }
   return {{table.owner(), table.data()}, table.dimensions()};

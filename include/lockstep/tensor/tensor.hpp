@@ -26,7 +26,11 @@ class Tensor {
   static constexpr int rank = Rank;
 
   /// Empty; or, at rank 0, zero.
-  Tensor() : Tensor(empty_shape(), Device()) { all_.write(false); }
+  Tensor() : Tensor(empty_shape(), Device()) {
+    if constexpr (Rank == 0) {
+      all_.write(false);
+    }
+  }
 
   /// Evaluates an expression, or copies a view.
   template <detail::SameRankAndDevice<Rank, Device> Source>
@@ -120,7 +124,12 @@ class Tensor {
   const std::shared_ptr<void>& owner() const { return all_.owner(); }
   View<const T, Rank, Device> read_only() const { return all(); }
   auto operands() const { return all().operands(); }
-  void give_operands(detail::Operand*& next) const { all().give_operands(next); }
+  auto held_operands() const { return all().held_operands(); }
+
+  template <class To>
+  void give_operands(To*& next) const {
+    all().give_operands(next);
+  }
 
   template <int NewRank>
   auto reindexed(const detail::AxisMap& map) {
@@ -212,9 +221,7 @@ concept Updates = rank_of<Result> == rank_of<Target> &&
     requires detail::Updates<Target,                                                         \
                              decltype(std::declval<Target&>() symbol std::declval<Other>())> \
   Target&& operator symbol##=(Target && target, Other && other) {                            \
-    detail::assign<detail::ElementOf<Target>, detail::rank_of<Target>>(                      \
-        target.operands()[0], target.dimensions(), target.device(),                          \
-        target symbol std::forward<Other>(other));                                           \
+    detail::assign(target, target symbol std::forward<Other>(other));                        \
     return std::forward<Target>(target);                                                     \
   }
 LOCKSTEP_COMPOUND(+)

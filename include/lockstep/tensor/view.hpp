@@ -90,16 +90,21 @@ class View {
   View<const T, Rank, Device> read_only() const { return *this; }
   bool is_dense() const { return strides_ == detail::dense_strides(shape_); }
 
-  /// For immediate use: it does not keep the memory alive.
+  // These two are for immediate use: they do not keep the memory alive.
+  std::array<detail::StridedOperand<Rank>, 1> held_operands() const {
+    std::array<detail::StridedOperand<Rank>, 1> held;
+    locate(held[0]);
+    return held;
+  }
+
   std::array<detail::Operand, 1> operands() const {
     return {{{.data = data_, .element_size = sizeof(T), .address = {0, strides_}}}};
   }
 
-  void give_operands(detail::Operand*& next) const {
-    next->data = data_;
-    next->element_size = sizeof(T);
-    next->address.slopes = strides_;
-    next++->owner = owner_;
+  template <class To>
+  void give_operands(To*& next) const {
+    locate(*next);
+    next++->owner = std::shared_ptr<void>(owner_);  // As in append_operand.
   }
 
   template <int NewRank, bool Mixes = false>
@@ -123,9 +128,20 @@ class View {
          strides_[Rank - 1 - Axis]))];
   }
 
+  template <class SomeOperand>
+  void locate(SomeOperand& operand) const {
+    operand.data = data_;
+    operand.element_size = sizeof(T);
+    operand.counts = false;
+    operand.address.offset = 0;
+    for (int slot = 0; slot < Rank; ++slot) {
+      operand.address.slopes.data()[slot] = strides_[slot];
+    }
+  }
+
   template <class Source>
   void write(const Source& source) const {
-    detail::assign<value_type, Rank>(operands()[0], shape_, device_, source);
+    detail::assign(*this, source);
   }
 
   T* data_;

@@ -1,4 +1,4 @@
-// A small assignment of dense arrays needs no plan, no threads and no allocation.
+// Small assignments, for which a plan would cost more than the work.
 #pragma once
 
 #include "lockstep/kernel/cpu/producer.hpp"
