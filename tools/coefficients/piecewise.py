@@ -12,9 +12,8 @@ from .header import Header
 from .minimax import Fit, Function, fit
 from .rounding import DOUBLE, Precision
 
-FIRST_PAIRED_DEGREE = 9
-ODD_TERM_BITS = 34  # of a shared word, with the sign and exponent
-EVEN_TERM_BITS = 64 - ODD_TERM_BITS
+HIGHER_TERM_SHIFT = 34  # the lower term's share of a word, with its sign and exponent
+HIGHER_TERM_BITS = 64 - HIGHER_TERM_SHIFT
 
 
 @dataclass(frozen=True)
@@ -77,22 +76,24 @@ def _nearest_ending_in(value: float, ending: int, places: int) -> float:
     return float(struct.unpack(">d", (leading << places | ending).to_bytes(8))[0])
 
 
-def _paired_terms(coefficients: Sequence[float], interval: Interval) -> list[float]:
-    """The high coefficients as the rows will hold them: each even one in the last bits of the odd
-    one below it. Lower terms absorb what they can of each rounding."""
+def _paired_terms(
+    coefficients: Sequence[float], interval: Interval, first_paired: int
+) -> list[float]:
+    """The high coefficients as the rows will hold them: the higher of a pair in the last bits of
+    the lower. Lower terms absorb what they can of each rounding."""
     terms = np.array(coefficients)
     domain = [interval.low - interval.centre, interval.high - interval.centre]
-    for degree in range(len(terms) - 1, FIRST_PAIRED_DEGREE - 1, -1):
-        if (degree - FIRST_PAIRED_DEGREE) % 2 == 0:
-            even_term = _to_bits(terms[degree + 1]) >> ODD_TERM_BITS
-            stored = _nearest_ending_in(terms[degree], even_term, EVEN_TERM_BITS)
+    for degree in range(len(terms) - 1, first_paired - 1, -1):
+        if (degree - first_paired) % 2 == 0:
+            higher_term = _to_bits(terms[degree + 1]) >> HIGHER_TERM_SHIFT
+            stored = _nearest_ending_in(terms[degree], higher_term, HIGHER_TERM_BITS)
         else:
-            stored = _nearest_ending_in(terms[degree], 0, ODD_TERM_BITS)
+            stored = _nearest_ending_in(terms[degree], 0, HIGHER_TERM_SHIFT)
         chebyshev = np.polynomial.Chebyshev.basis(degree, domain)
         monic = chebyshev.convert(kind=np.polynomial.Polynomial).coef
         terms[:degree] += (stored - terms[degree]) * monic[:-1] / monic[-1]
         terms[degree] = stored
-    return [float(term) for term in terms[FIRST_PAIRED_DEGREE:]]
+    return [float(term) for term in terms[first_paired:]]
 
 
 def fit_rest(
@@ -102,6 +103,7 @@ def fit_rest(
     degree: int,
     precision: Precision,
     fixed: Sequence[arb] = (),
+    first_paired: int = 9,
 ) -> Fit:
     """Fits rest(x) in powers of x - centre, minimising the error times weight(x)."""
 
@@ -110,15 +112,15 @@ def fit_rest(
         return fit(target, low, high, last, precision, origin=origin, fixed=fixed, weight=weight)
 
     whole = fit_up_to(degree, rest)
-    if degree < FIRST_PAIRED_DEGREE:
+    if degree < first_paired:
         return whole
-    if precision != DOUBLE or (degree - FIRST_PAIRED_DEGREE) % 2 == 0:
+    if precision != DOUBLE or (degree - first_paired) % 2 == 0:
         raise ValueError(
             f"the terms of a {precision.name} polynomial of degree {degree} cannot pair"
         )
-    paired = _paired_terms(whole.coefficients, interval)
-    upper = arb_poly([0] * FIRST_PAIRED_DEGREE + paired)
-    lower = fit_up_to(FIRST_PAIRED_DEGREE - 1, lambda x: rest(x) - upper(x - interval.centre))
+    paired = _paired_terms(whole.coefficients, interval, first_paired)
+    upper = arb_poly([0] * first_paired + paired)
+    lower = fit_up_to(first_paired - 1, lambda x: rest(x) - upper(x - interval.centre))
     return Fit(lower.coefficients + paired[::2], [], lower.error)
 
 

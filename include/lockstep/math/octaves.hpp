@@ -13,12 +13,6 @@ LOCKSTEP_INLINE CentredInterval<P> octave_interval(const P& x) {
   return logarithmic_interval<FloatPacket<P> ? 2 : 1>(x);
 }
 
-/// start <= x < end in one comparison, for positive limits. False for NaN.
-template <RealPacket P>
-LOCKSTEP_INLINE typename P::Mask in_positive_range(const P& x, const P& start, const P& end) {
-  return to_bits(x) - to_bits(start) < to_bits(end) - to_bits(start);
-}
-
 /// The table holds the low parts of its first Lows coefficients, then the coefficients. The terms
 /// below degree Steps are summed in two parts. A step's error is recovered exactly where its
 /// coefficient is zero, or is the larger of the two things it adds.

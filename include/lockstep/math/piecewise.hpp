@@ -2,11 +2,12 @@
 // once. tools/coefficients/piecewise.py writes the tables.
 //
 // Row 0 holds the head, and the rows after it the coefficients of the rest, lowest degree first.
-// From degree 9 up, about 20 bits of a coefficient are enough, and two share a row of doubles to
-// save a look-up: the odd one is the whole entry, and the even one is its last 30 bits.
+// From about degree 9 up, 20 bits of a coefficient are enough, and two share a row of doubles to
+// save a look-up: the lower one is the whole entry, and the higher one is its last 30 bits.
 #pragma once
 
 #include "lockstep/math/polynomial.hpp"
+#include "lockstep/packet/upper_word.hpp"
 
 namespace lockstep::detail::math {
 
@@ -27,27 +28,29 @@ template <int Bits, RealPacket P>
 LOCKSTEP_INLINE CentredInterval<P> logarithmic_interval(const P& x) {
   constexpr int dropped = fraction_bits<ValueOf<P>> - Bits;
   constexpr auto unit = ValueOf<typename P::Unsigned>{1} << dropped;
-  const auto bits = to_bits(x) + unit / 2;
+  const auto bits = plus_upper(to_bits(x), unit / 2);
   return {bits >> dropped, from_bits<P>(bits & ~(unit - 1))};
 }
 
 namespace piecewise {
 
+/// A table whose terms shrink slowly specialises this.
+template <const auto& table>
 inline constexpr int first_paired_degree = 9;
-inline constexpr int odd_term_bits = 34;
+inline constexpr int higher_term_shift = 34;
 
 template <const auto& table, int Rows = TypeOf<table>::rows - 1>
 inline constexpr int degree =
-    (Rows <= first_paired_degree ? Rows : 2 * Rows - first_paired_degree) - 1;
+    (Rows <= first_paired_degree<table> ? Rows : 2 * Rows - first_paired_degree<table>)-1;
 
 template <const auto& table, int Degree, RealPacket P>
 LOCKSTEP_INLINE P term(const typename P::Unsigned& index) {
-  constexpr int past = Degree - first_paired_degree;
+  constexpr int past = Degree - first_paired_degree<table>;
   if constexpr (past < 0) {
     return lookup<table>(1 + Degree, index);
   } else {
-    const P entry = lookup<table>(1 + first_paired_degree + past / 2, index);
-    return past % 2 == 0 ? entry : from_bits<P>(to_bits(entry) << odd_term_bits);
+    const P entry = lookup<table>(1 + first_paired_degree<table> + past / 2, index);
+    return past % 2 == 0 ? entry : from_bits<P>(to_bits(entry) << higher_term_shift);
   }
 }
 

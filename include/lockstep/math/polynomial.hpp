@@ -20,7 +20,9 @@ inline constexpr auto coefficient = coefficients.at[Index];
 /// c[First] + x * (c[First + Step] + x * (...)). A Step of 2 gives the even or the odd part.
 template <const auto& coefficients, int First = 0, int Step = 1, RealPacket P>
 LOCKSTEP_INLINE P horner(const P& x) {
-  P head = coefficient<coefficients, First>;
+  using T = ValueOf<P>;
+  constexpr T value = coefficient<coefficients, First>;
+  P head = operand_with_bits<T, __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, value)>();
   if constexpr (First + Step >= TypeOf<coefficients>::count) {
     return head;
   } else {

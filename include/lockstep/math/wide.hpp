@@ -34,6 +34,13 @@ LOCKSTEP_INLINE Wide<P> two_product(const P& a, const P& b) {
   return {product, fma(a, b, -product)};
 }
 
+/// a * b + c and its rounding error, where c minus the result needs no rounding.
+template <RealPacket P>
+LOCKSTEP_INLINE Wide<P> fma_with_error(const P& a, const P& b, const P& c) {
+  const P sum = fma(a, b, c);
+  return {sum, fma(a, b, c - sum)};
+}
+
 template <RealPacket P>
 LOCKSTEP_INLINE Wide<P> normalized(const Wide<P>& x) {
   return fast_two_sum(x.high, x.low);

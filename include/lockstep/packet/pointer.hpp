@@ -16,4 +16,11 @@ LOCKSTEP_INLINE T* computed_here(T* pointer) {
   return pointer;
 }
 
+/// Starts global memory on its way to the second-level cache, on devices that can.
+LOCKSTEP_INLINE void prefetch_global([[maybe_unused]] const void* address) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#endif
+}
+
 }  // namespace lockstep::detail

@@ -132,7 +132,25 @@ def write_log_normcdf(
     header.polynomial("log_normcdf_far", precision, series, comment, templated=True)
 
 
+def write_decay(header: Header, precision: Precision, step_count: int, degree: int) -> None:
+    # A product with the largest count of steps is exact.
+    bits = precision.bits - (-precision.least_exponent * step_count).bit_length()
+    parts = precision.split(arb.const_log2(), bits=bits)
+    header.coefficients("ln2_short_parts", precision, parts, templated=True)
+    for name, rate in (("erfc_decay", 1), ("normal_decay", 0.5)):
+        radius = arb.const_log2() * 0.51 / step_count / rate
+        series = fit(
+            lambda r, rate=rate: (-rate * r).exp(),
+            *(-radius, radius, degree, precision),
+            fixed=[1, -rate],
+        )
+        header.polynomial(name, precision, series, f"e^(-{rate} r) in a step.", templated=True)
+
+
 def generate() -> None:
+    with Header(f"{FOLDER}/gaussian_tables.hpp", __name__) as header:
+        write_decay(header, FLOAT, step_count=32, degree=3)
+        write_decay(header, DOUBLE, step_count=16, degree=6)
     with Header(f"{FOLDER}/erf_tables.hpp", __name__) as header:
         write_erf(header, FLOAT, step=33 / 128, degree=5)
         write_erf(header, DOUBLE, step=49 / 128, degree=12)

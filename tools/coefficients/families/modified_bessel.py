@@ -3,7 +3,7 @@
 from functools import partial
 
 from flint import arb
-from tools.coefficients import DOUBLE, FLOAT, Fit, Header, Precision, fit
+from tools.coefficients import DOUBLE, FLOAT, Header, Precision, fit
 from tools.coefficients.families.octaves import END, JUST_BELOW, START, fit_octaves
 from tools.coefficients.minimax import Function
 from tools.coefficients.piecewise import (
@@ -75,18 +75,15 @@ def first_kind() -> None:
                 asymptotic(header, name, partial(scaled_i, order), end, degree, precision)
 
 
-def second_kind_piece(order: int, precision: Precision, piece: Interval) -> Fit:
-    return fit(
-        *(
-            partial(scaled_k, order),
-            piece.low,
-            piece.high,
-            6 if precision is FLOAT else 15,
-        ),
-        precision,
-        origin=piece.centre,
-        split=2,
+def second_kind_column(order: int, precision: Precision, piece: Interval) -> Column:
+    head = precision.round(scaled_k(order, arb(piece.centre)))
+    rest = fit_rest(
+        lambda x: scaled_k(order, x) - head,
+        lambda x: 1 / scaled_k(order, x),
+        *(piece, 6 if precision is FLOAT else 15, precision),
+        first_paired=10,
     )
+    return Column(piece, head, rest)
 
 
 # K0 = -log x + a log x + b, and K1 = 1 / x + a log x + b.
@@ -107,9 +104,8 @@ def second_kind() -> None:
         ):
             for order in (0, 1):
                 name = f"bessel_k{order}"
-                pieces = fit_octaves(precision, partial(second_kind_piece, order))
-                comment = f"exp(x) K{order}(x). 2 low parts."
-                header.piecewise(f"{name}_pieces", precision, pieces, comment, templated=True)
+                columns = fit_octaves(precision, partial(second_kind_column, order))
+                write_columns(header, f"{name}_pieces", precision, columns, f"exp(x) K{order}(x).")
                 asymptotic(
                     header,
                     name,

@@ -70,6 +70,26 @@ def sine_and_cosine() -> None:
             )
 
 
+def tangent() -> None:
+    with Header(f"{FOLDER}/tan_tables.hpp", __name__) as header:
+        for precision, degree in ((FLOAT, 6), (DOUBLE, 14)):
+            series = fit(
+                lambda z: (z.sqrt().tan() / z.sqrt() - 1) / z,
+                *(0, REMAINDER_LIMIT[precision] ** 2, degree, precision),
+                weight=lambda z: z * z.sqrt() / z.sqrt().tan(),
+            )
+            header.polynomial("tangent_series", precision, series, "tan r = r + r^3 p(r^2).", True)
+
+
+def sine_of_half_turns() -> None:
+    with Header(f"{FOLDER}/sinpi_tables.hpp", __name__) as header:
+        for precision, degree in ((FLOAT, 11), (DOUBLE, 17)):
+            series = fit(
+                *(arb.sin_pi, 0, 0.5, degree, precision), first=1, step=2, fixed=[arb.pi()], split=2
+            )
+            header.polynomial("sinpi_series", precision, series, "sin(pi r) / r, in r^2.", True)
+
+
 def anchor_near(angle: arb, precision: Precision) -> tuple[float, float]:
     """A tangent and its angle, both representable to within 1/128 ULP of the angle."""
     nearest = precision.round(angle)
@@ -140,4 +160,6 @@ def inverses() -> None:
 def generate() -> None:
     reduction()
     sine_and_cosine()
+    tangent()
+    sine_of_half_turns()
     inverses()

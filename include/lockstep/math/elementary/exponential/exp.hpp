@@ -25,7 +25,7 @@ LOCKSTEP_INLINE P scaled_series(const P& reduced, const ShiftedInteger<P>& expon
   if constexpr (Anywhere) {
     return scale(significand, exponent.integer());
   } else {
-    return from_bits<P>(to_bits(significand) + exponent.exponent_field());
+    return from_bits<P>(plus_upper(to_bits(significand), exponent.exponent_field()));
   }
 }
 

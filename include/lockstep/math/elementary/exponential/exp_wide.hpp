@@ -34,15 +34,20 @@ inline constexpr T exp_normal_limit = per_precision<T>(86, 707);
 template <Real T>
 inline constexpr T exp_saturation = per_precision<T>(128, 1024);
 
+/// The table of 2^(j / N) is indexed by this many bits.
+template <Real T>
+inline constexpr int exp_step_bits = std::same_as<T, float> ? 5 : 4;
+template <Real T>
+inline constexpr int exp_step_count = 1 << exp_step_bits<T>;
+
 /// The significand is normalized and lies in (0.97, 2). The caller keeps |x.high| below 2^10
 /// (float) or 2^30 (double) and |x.low| below 2^-13. A NaN gives a NaN significand and any
 /// exponent.
 template <RealPacket P>
 LOCKSTEP_INLINE Scaled<P> exp_wide(const Wide<P>& x) {
   using T = ValueOf<P>;
-  constexpr int step_bits = FloatPacket<P> ? 5 : 4;
-  constexpr int step_count = TypeOf<exp_steps<T>>::width;
-  static_assert(step_count == 1 << step_bits);
+  constexpr int step_count = exp_step_count<T>;
+  static_assert(step_count == TypeOf<exp_steps<T>>::width);
   const auto steps = nearest_integer(x.high, coefficient<log2_e_parts<T>, 0> * step_count);
   const P count = steps.real();
   const P reduced = fma(count, -coefficient<ln2_parts<T>, 0> / step_count, x.high) +
@@ -53,7 +58,7 @@ LOCKSTEP_INLINE Scaled<P> exp_wide(const Wide<P>& x) {
   const P curve = horner<exp_step_series<T>, 2>(reduced);
   const P growth = reduced + fma(reduced * reduced, curve, power_error);
   const P high = fma(power, growth, power);
-  return {{high, fma(power, growth, power - high)}, steps.integer(step_bits)};
+  return {{high, fma(power, growth, power - high)}, steps.integer(exp_step_bits<T>)};
 }
 
 template <RealPacket P>

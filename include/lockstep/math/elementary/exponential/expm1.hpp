@@ -28,13 +28,6 @@ LOCKSTEP_INLINE Ln2Reduction<P> reduce_by_ln2(const P& x) {
   return {exponent, {fma(exponent.real(), step.high, x), exponent.real() * step.low}};
 }
 
-/// a * b + c and its rounding error, where c minus the result needs no rounding.
-template <RealPacket P>
-LOCKSTEP_INLINE Wide<P> fma_with_error(const P& a, const P& b, const P& c) {
-  const P sum = fma(a, b, c);
-  return {sum, fma(a, b, c - sum)};
-}
-
 /// e^x = power * (1 + growth), where power is 2^k.
 template <RealPacket P>
 struct PowerAndGrowth {

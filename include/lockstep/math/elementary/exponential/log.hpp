@@ -36,7 +36,7 @@ template <const auto& log_of_e>
 struct RebasedLog {
   template <RealPacket P>
   static LOCKSTEP_INLINE P of_bits(const typename P::Unsigned& bits) {
-    const Wide<P> natural = log_unrounded(reduce_log<P>(bits));
+    const Wide<P> natural = log_unrounded<DoublePacket<P>>(reduce_log<P>(bits));
     const Wide<P> factor = wide_constant<log_of_e, P>();
     return fma(natural.high, factor.high, fma(natural.low, factor.high, natural.high * factor.low));
   }

@@ -21,7 +21,8 @@ struct Binade {
   typename P::Unsigned position;
 };
 
-/// Splits the real with these bits, so that the significand lies in [start, 2 start).
+/// Splits the real with these bits, so that the significand lies in [start, 2 start). A double
+/// start has at most 20 fraction bits.
 template <RealPacket P>
 LOCKSTEP_INLINE Binade<P> split_binade(const typename P::Unsigned& bits, ValueOf<P> start) {
   using T = ValueOf<P>;
@@ -29,10 +30,11 @@ LOCKSTEP_INLINE Binade<P> split_binade(const typename P::Unsigned& bits, ValueOf
   // Half the range is added to keep the exponent positive: AVX2 has no signed 64-bit shift.
   constexpr auto half_range = one << (bit_count<T> - 1);
   constexpr T zero = integer_shifter<T> + static_cast<T>(half_range >> fraction_bits<T>);
-  const auto position = bits + (half_range - to_bits(P(start)));
+  const auto position = plus_upper(bits, half_range - to_bits(P(start)));
   const auto shifted = (position >> fraction_bits<T>) | to_bits(P(integer_shifter<T>));
   const auto fraction = position & ((one << fraction_bits<T>)-1);
-  return {from_bits<P>(shifted) - zero, from_bits<P>(fraction + to_bits(P(start))), position};
+  return {from_bits<P>(shifted) - zero, from_bits<P>(plus_upper(fraction, to_bits(P(start)))),
+          position};
 }
 
 /// The bits that a positive x would have if the exponent field could go below 1.
@@ -47,8 +49,7 @@ LOCKSTEP_INLINE typename P::Unsigned normalized_bits(const P& x) {
 /// The lanes that are not positive, normal and finite.
 template <RealPacket P>
 LOCKSTEP_INLINE typename P::Mask is_not_positive_normal(const P& x) {
-  const auto first = to_bits(P(smallest_normal<ValueOf<P>>));
-  return to_bits(x) - first >= to_bits(P(infinity<ValueOf<P>>)) - first;
+  return !in_positive_range(x, smallest_normal<ValueOf<P>>, infinity<ValueOf<P>>);
 }
 
 /// log x = base + log(1 + offset), where offset = x * reciprocal / 2^k - 1.
@@ -76,11 +77,16 @@ LOCKSTEP_INLINE LogReduction<P> reduce_log(const typename P::Unsigned& bits) {
 }
 
 /// The logarithm to about 4 bits past working precision. The low part reaches 2^-5 of the high.
-template <RealPacket P>
+/// `Interleaved` sums the odd and the even terms apart, for a caller with more steps to wait for.
+template <bool Interleaved = false, RealPacket P>
 LOCKSTEP_INLINE Wide<P> log_unrounded(const LogReduction<P>& x) {
+  using T = ValueOf<P>;
   const Wide<P> sum = fast_two_sum(x.base.high, x.offset);
-  const P curve = horner<log_series<ValueOf<P>>, 1>(x.offset);
-  return {sum.high, fma(x.offset * x.offset, curve, sum.low + x.base.low)};
+  const P square = x.offset * x.offset;
+  const P curve = Interleaved ? fma(horner<log_series<T>, 2, 2>(square), x.offset,
+                                    horner<log_series<T>, 1, 2>(square))
+                              : horner<log_series<T>, 1>(x.offset);
+  return {sum.high, fma(square, curve, sum.low + x.base.low)};
 }
 
 /// The logarithm with a relative error below 2^-34 (float) or 2^-67 (double), normalized.

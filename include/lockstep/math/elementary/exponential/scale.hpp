@@ -1,7 +1,7 @@
 // Moves between reals, integers and powers of two, without a conversion instruction.
 #pragma once
 
-#include "lockstep/packet/operations.hpp"
+#include "lockstep/packet/upper_word.hpp"
 
 namespace lockstep::detail::math {
 

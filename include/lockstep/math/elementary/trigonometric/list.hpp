@@ -8,6 +8,7 @@
 #include "lockstep/math/elementary/trigonometric/atan.hpp"
 #include "lockstep/math/elementary/trigonometric/atan2.hpp"
 #include "lockstep/math/elementary/trigonometric/sin_cos.hpp"
+#include "lockstep/math/elementary/trigonometric/sinpi.hpp"
 #include "lockstep/math/elementary/trigonometric/tan.hpp"
 #endif
 
@@ -15,7 +16,7 @@
 #define LOCKSTEP_TRIGONOMETRIC_FUNCTIONS(X) \
   X(sin, Unary, "sin_cos.hpp", 1, 1, -10, 10) \
   X(cos, Unary, "sin_cos.hpp", 1, 1, -10, 10) \
-  X(sinpi, Unary, "sin_cos.hpp", 1, 1, -10, 10) \
+  X(sinpi, Unary, "sinpi.hpp", 1, 1, -10, 10) \
   X(cospi, Unary, "sin_cos.hpp", 1, 1, -10, 10) \
   X(tan, Unary, "tan.hpp", 1, 1, -10, 10) \
   X(asin, Unary, "asin_acos.hpp", 1, 1, -1, 1) \

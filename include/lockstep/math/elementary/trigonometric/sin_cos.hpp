@@ -1,4 +1,4 @@
-// sin and cos, of radians and of half turns.
+// sin, cos, and cospi.
 //
 // The angle reduces to a remainder within pi/4 in two parts (reduction.hpp), since one rounding of
 // it would cost half an ULP. The quadrant then picks the sine or the cosine series
@@ -7,9 +7,7 @@
 // Within 1 ULP. The worst errors found:
 //   sin: float 0.77 at 0x1.6e4694p+105, double 0.75 at 0x1.858eb79a20c1dp+4
 //   cos: float 0.77 at 0x1.f741a4p+23, double 0.75 at 0x1.439583dc27049p+6
-//   sinpi: float 0.9991 at 0x1.5bd9e8p-127, double 0.99 at 0x0.df4b1b571fbdbp-1022
 //   cospi: float 0.75 at 0x1.011d9p-2, double 0.75 at 0x1.7df20082dd58dp-1
-// sinpi nears the bound only where the low part of pi x is subnormal, and so cannot be exact.
 #pragma once
 
 #include "lockstep/math/elementary/trigonometric/sin_cos_core.hpp"
@@ -27,11 +25,6 @@ LOCKSTEP_INLINE P cos(const P& x) {
 }
 
 // Adding zero turns -0 into +0.
-template <RealPacket P>
-LOCKSTEP_INLINE P sinpi(const P& x) {
-  return times_sign(sine(reduce_half_turns(abs(x))) + 0, x);
-}
-
 template <RealPacket P>
 LOCKSTEP_INLINE P cospi(const P& x) {
   return sine(plus_right_angle(reduce_half_turns(abs(x)))) + 0;

@@ -1,24 +1,42 @@
 // tan.
 //
-// The angle reduces as for sin. The result is sin r / cos r, or -cos r / sin r in odd quadrants.
-// Both stay in two parts through the division, so that only the quotient is rounded.
+// The angle reduces as for sin. The result is tan r, or -1 / tan r in odd quadrants. tan r is a
+// series of degree 17 (float) or 33 (double) whose first two terms are in two parts. Its reciprocal
+// is an estimate, corrected by the residual, so that only the result is rounded.
 //
 // Within 1 ULP. The worst errors found:
 //   float 0.65 at 0x1.f281b4p+78, double 0.62 at 0x1.7f4638c4e6401p+5
 #pragma once
 
-#include "lockstep/math/elementary/trigonometric/sin_cos_core.hpp"
+#include "lockstep/math/elementary/trigonometric/reduction.hpp"
+#include "lockstep/math/elementary/trigonometric/tan_tables.hpp"
+#include "lockstep/math/rough.hpp"
 
 namespace lockstep::detail::math {
+
+/// Normalized, for |r| <= 0.788.
+template <RealPacket P>
+LOCKSTEP_INLINE Wide<P> tangent_near_zero(const Wide<P>& r) {
+  using T = ValueOf<P>;
+  const P third = coefficient<tangent_series<T>, 0>;
+  const Wide<P> square = two_product(r.high, r.high);
+  const Wide<P> cube = square * r.high;
+  const Wide<P> head = fma_with_error(cube.high, third, r.high);
+  const P series = horner<tangent_series<T>, 1>(square.high);
+  // The low part enters through the slope, 1 + tan^2 r.
+  const P shift = fma(r.low * head.high, head.high, r.low);
+  const P small = fma(cube.low, third, head.low) + shift;
+  return fast_two_sum(head.high, fma(cube.high * square.high, series, small));
+}
 
 template <RealPacket P>
 LOCKSTEP_INLINE P tan(const P& x) {
   const Angle<P> angle = reduce_angle(abs(x));
-  const Wide<P> opposite = normalized(precise_sine_near_zero(angle.remainder));
-  const Wide<P> adjacent = normalized(cosine_near_zero(angle.remainder));
-  const auto even = in_even_quadrant(angle);
-  const Wide<P> ratio = where(even, opposite, -adjacent) / where(even, adjacent, opposite);
-  return times_sign(rounded(ratio), x);
+  const Wide<P> tangent = tangent_near_zero(angle.remainder);
+  const P estimate = -reciprocal_to<FloatPacket<P> ? 12 : 24>(tangent.high);
+  const P error = fma(estimate, tangent.low, fma(estimate, tangent.high, 1));
+  const P odd = fma(estimate, fma(error, error, error), estimate);
+  return times_sign(where(in_even_quadrant(angle), tangent.high, odd), x);
 }
 
 }  // namespace lockstep::detail::math

@@ -5,37 +5,38 @@
 #include "lockstep/math/special/bessel/pieces.hpp"
 #include "lockstep/math/special/bessel/recurrence.hpp"
 #include "lockstep/math/special/bessel/turning_point.hpp"
+#include "lockstep/packet/side_path.hpp"
 
 namespace lockstep::detail::math::bessel {
 
-/// Orders 0 and 1 from the start of the grid up, for a result of type Target. NaN at infinity.
-template <Kind Which, Real Target, const auto& grid, const auto& for_float, const auto& for_double,
+/// Orders 0 and 1 on the grid, for a result of type Target.
+template <Real Target, const auto& grid, const auto& for_float, const auto& for_double,
           DoublePacket P>
-LOCKSTEP_INLINE FirstOrders<P> first_orders(const P& x) {
-  const auto above = x > coefficient<grid, grid_end>;
-  FirstOrders<P> result = {0, 0};
-  if (any(!above)) [[likely]] {
-    if constexpr (std::same_as<Target, float>) {
-      result = piecewise_first_orders<grid, for_float>(x);
-    } else {
-      result = piecewise_first_orders<grid, for_double>(x);
-    }
+LOCKSTEP_INLINE FirstOrders<P> tabulated_first_orders(const P& x) {
+  if constexpr (std::same_as<Target, float>) {
+    return piecewise_first_orders<grid, for_float>(x);
+  } else {
+    return piecewise_first_orders<grid, for_double>(x);
   }
-  if (rarely(above)) {
-    const LargeArgument<P> argument = large_argument(x);
-    result = choose(above,
-                    {hankel<Which, 0, Beside::amplitude>(argument),
-                     hankel<Which, 1, Beside::amplitude>(argument)},
-                    result);
-  }
-  return result;
+}
+
+/// Orders 0 and 1 above the grid. NaN at infinity.
+template <Kind Which, DoublePacket P>
+LOCKSTEP_INLINE FirstOrders<P> far_first_orders(const P& x) {
+  const LargeArgument<P> argument = large_argument(x);
+  return {hankel<Which, 0, Beside::amplitude>(argument),
+          hankel<Which, 1, Beside::amplitude>(argument)};
+}
+
+template <IntegerPacket Order>
+LOCKSTEP_INLINE typename Order::Mask is_large(const Order& order) {
+  return (order + largest_small_order).unsigned_lanes() > 2 * largest_small_order;
 }
 
 /// |order| where a recurrence serves it, and 0 elsewhere.
 template <IntegerPacket Order>
 LOCKSTEP_INLINE Order small_order(const Order& order) {
-  const Order magnitude = where(order < 0, -order, order);
-  return where(magnitude.unsigned_lanes() <= largest_small_order, magnitude, Order(0));
+  return where(is_large(order), Order(0), at_least(order, -order));
 }
 
 /// For an order above largest_small_order and a finite x that is not negative.
@@ -57,12 +58,8 @@ LOCKSTEP_INLINE P large_order(const P& order, const P& x, const typename P::Mask
 /// infinity. NaN for a negative x.
 template <Kind Which, DoublePacket P>
 LOCKSTEP_INLINE P with_rare_cases(const P& recurred, const Orders<P>& order, const P& x) {
-  const typename P::Mask large =
-      (order + largest_small_order).unsigned_lanes() > 2 * largest_small_order;
+  const typename P::Mask large = is_large(order);
   const auto ordinary = (x >= 0) & (x < infinity<double>);
-  if (!any(large | !ordinary)) [[likely]] {
-    return recurred;
-  }
   P result = recurred;
   if (any(large)) {
     result = where(large, large_order<Which>(abs(convert<double>(order)), x, large), result);

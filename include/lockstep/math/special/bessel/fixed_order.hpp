@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lockstep/math/special/bessel/origin.hpp"
+#include "lockstep/packet/side_path.hpp"
 
 namespace lockstep::detail::math::bessel {
 
@@ -15,26 +16,37 @@ LOCKSTEP_INLINE P near_origin(const P& x) {
   }
 }
 
-/// J for an x that is not negative, or Y for any.
-template <Kind Which, int Order, const auto& grid, const auto& pieces, RealPacket P>
-LOCKSTEP_INLINE P fixed_order(const P& x) {
+template <Kind Which, int Order, const auto& grid, RealPacket P>
+LOCKSTEP_INLINE P off_grid(const P& x) {
   using T = ValueOf<P>;
-  const auto above = x > coefficient<grid, grid_end>;
-  const auto below = x < coefficient<grid, grid_start>;
-  P result = 0;
-  if (any(!above)) [[likely]] {
-    result = piecewise_value<grid, pieces>(x);
-    if (any(below)) {
-      result = where(below, convert<T>(near_origin<Which, Order>(convert<double>(x))), result);
-    }
+  P result = x;
+  if (const auto below = x < coefficient<grid, grid_start>; any(below)) {
+    result = where(below, convert<T>(near_origin<Which, Order>(convert<double>(x))), result);
   }
-  if (rarely(above)) {
+  if (const auto above = x > coefficient<grid, grid_end>; any(above)) {
     // Doubles have bits to spare for the floats next to a zero.
     constexpr Beside measure = FloatPacket<P> ? Beside::amplitude : Beside::value;
     const P far = convert<T>(hankel<Which, Order, measure>(large_argument(convert<double>(x))));
     result = where(above, where(x < infinity<T>, far, P(0)), result);
   }
   return result;
+}
+
+/// J for an x that is not negative, or Y for any.
+template <Kind Which, int Order, const auto& grid, const auto& pieces, RealPacket P>
+LOCKSTEP_INLINE P fixed_order(const P& x) {
+  P usual = piecewise_value<grid, pieces>(x);
+  auto outside = x > coefficient<grid, grid_end>;
+  const auto below = x < coefficient<grid, grid_start>;
+  if constexpr (TypeOf<pieces>::width == 16) {
+    // Without the half-octaves, the series serves too many arguments to be set aside.
+    if (any(below)) {
+      usual = where(below, near_origin<Which, Order>(x), usual);
+    }
+  } else {
+    outside = outside | below;
+  }
+  return side_path<off_grid<Which, Order, grid, SideLanes<P>>>(outside, usual, x);
 }
 
 }  // namespace lockstep::detail::math::bessel

@@ -17,13 +17,11 @@ namespace bessel {
 /// Tiny multiples of J(order + 1) and J(order), for an x below the order, by Miller's method. The
 /// terms are divided by powers of x, so that their growth has a bound.
 template <Real Target, DoublePacket P>
-LOCKSTEP_INLINE Terms<P> miller_start(const Orders<P>& order, const P& x,
-                                      const typename Orders<P>::Mask& wanted) {
+LOCKSTEP_INLINE Terms<P> miller_start(const Orders<P>& order, const P& x) {
   // The start's error falls to 2^-30 over 5 cube roots of the order, and to 2^-56 over 7.5.
   constexpr bool for_float = std::same_as<Target, float>;
-  const Orders<P> depth =
+  const Orders<P> steps =
       at_most((order >> 1) + (for_float ? 7 : 13), Orders<P>(for_float ? 28 : 42));
-  const Orders<P> steps = where(wanted, depth, Orders<P>(0));
   const P square = x * x;
   P twice_order = convert<double>((order + steps) << 1);
   P previous = 0;
@@ -40,15 +38,18 @@ LOCKSTEP_INLINE Terms<P> miller_start(const Orders<P>& order, const P& x,
 
 /// For an order from 0 to largest_small_order, and an x that is not negative.
 template <Real Target, DoublePacket P>
-LOCKSTEP_INLINE P j_by_recurrence(const Orders<P>& order, const P& x) {
-  const auto [zero, one] =
-      first_orders<Kind::first, Target, jn_grid, jn_pieces_for_float, jn_pieces_for_double>(x);
+LOCKSTEP_INLINE P j_by_recurrence(const Orders<P>& order, const P& x, const FirstOrders<P>& first) {
+  const auto& [zero, one] = first;
   const P real_order = convert<double>(order);
   const auto decays = x < real_order;
-  const Terms<P> start = miller_start<Target>(order, x, decays);
-  const Terms<P> end = recur<Target, P>(
-      {where(decays, start.previous, {zero, 0}), where(decays, start.current, {one, 0})}, x,
-      where(decays, real_order, P(1)), where(decays, P(-1), P(1)), order);
+  Terms<P> start = {{zero, 0}, {one, 0}};
+  if (any(decays)) {
+    const Terms<P> top = miller_start<Target>(order, x);
+    start = {where(decays, top.previous, start.previous),
+             where(decays, top.current, start.current)};
+  }
+  const Terms<P> end = recur<Target, P>(start, x, where(decays, real_order, P(1)),
+                                        where(decays, P(-1), P(1)), order);
   P result = value_of<Target>(end.previous);
   if (any(decays)) {
     // Whichever of J0 and J1 is the larger sets the scale.
@@ -67,15 +68,35 @@ LOCKSTEP_INLINE P j_by_recurrence(const Orders<P>& order, const P& x) {
   return result;
 }
 
+/// For a large order, or an x above the grid or NaN.
+template <RealPacket P>
+LOCKSTEP_INLINE P j_off_grid(const Orders<P>& order, const P& x) {
+  using T = ValueOf<P>;
+  const auto argument = convert<double>(x);
+  auto recurred = argument;
+  if (!all(is_large(order))) {
+    recurred =
+        j_by_recurrence<T>(small_order(order), argument, far_first_orders<Kind::first>(argument));
+  }
+  return convert<T>(with_rare_cases<Kind::first>(recurred, order, argument));
+}
+
 }  // namespace bessel
 
 template <RealPacket P>
 LOCKSTEP_INLINE P jn(const bessel::Orders<P>& order, const P& x) {
   using T = ValueOf<P>;
-  const auto magnitude = convert<double>(abs(x));
-  const auto recurred = bessel::j_by_recurrence<T>(bessel::small_order(order), magnitude);
-  const P value =
-      convert<T>(bessel::with_rare_cases<bessel::Kind::first>(recurred, order, magnitude));
+  const P size = abs(x);
+  const auto usual = (size <= coefficient<jn_grid, bessel::grid_end>)&!bessel::is_large(order);
+  P value = size;
+  if (any(usual)) [[likely]] {
+    const auto argument = convert<double>(size);
+    const auto first =
+        bessel::tabulated_first_orders<T, jn_grid, jn_pieces_for_float, jn_pieces_for_double>(
+            argument);
+    value = convert<T>(bessel::j_by_recurrence<T>(bessel::small_order(order), argument, first));
+  }
+  value = side_path<bessel::j_off_grid<SideLanes<P>>>(!usual, value, order, size);
   return bessel::reflected(value, order, (sign_bits(x) != 0) ^ (order < 0));
 }
 

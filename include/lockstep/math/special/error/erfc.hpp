@@ -16,7 +16,7 @@ template <RealPacket P>
 LOCKSTEP_INLINE P erfc(const P& x) {
   using T = ValueOf<P>;
   const P size = at_most(abs(x), per_precision<T>(10.25F, erfcx_end<double>));
-  const P tail = gaussian_tail<erfcx_table<T>>(size, -size, erfcx_shift<T>);
+  const P tail = gaussian_tail<erfc_decay<T>, erfcx_table<T>>(size, erfcx_shift<T>);
   return where(x < 0, 2 - tail, tail);
 }
 

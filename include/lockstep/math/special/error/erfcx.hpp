@@ -11,9 +11,10 @@
 //   0.74 at 0x1.1f7dfep-3 (float), 0.81 at 0x1.ffffffffffff9p-3 (double)
 #pragma once
 
-#include "lockstep/math/elementary/exponential/expm1.hpp"
+#include "lockstep/math/elementary/exponential/exp_wide.hpp"
 #include "lockstep/math/piecewise.hpp"
 #include "lockstep/math/special/error/erfcx_tables.hpp"
+#include "lockstep/packet/side_path.hpp"
 
 namespace lockstep::detail::math {
 
@@ -52,10 +53,7 @@ LOCKSTEP_INLINE P erfcx(const P& x) {
   if (any(x < 0)) {
     result = where(x < 0, erfcx_reflected(size, positive), result);
   }
-  if (rarely(x > erfcx_end<T>)) {
-    result = where(x > erfcx_end<T>, erfcx_asymptotic(x), result);
-  }
-  return result;
+  return side_path<erfcx_asymptotic<SideLanes<P>>>(x > erfcx_end<T>, result, x);
 }
 
 }  // namespace lockstep::detail::math

@@ -2,23 +2,27 @@
 // table. The two factors do not wait for each other.
 //
 // An absolute error in the exponent, which reaches -745, is a relative error in the result, so the
-// square is kept exact. Both factors are in two parts, and only their product rounds at full size.
+// square is never rounded: it is reduced inside an fma, by an exact multiple of a short step.
 #pragma once
 
-#include "lockstep/math/elementary/exponential/exp_wide.hpp"
-#include "lockstep/math/piecewise.hpp"
+#include "lockstep/math/elementary/exponential/exp_product.hpp"
+#include "lockstep/math/special/error/gaussian_tables.hpp"
 
 namespace lockstep::detail::math {
 
-/// e^(scaled_x * x) F(x), where scaled_x is -c x exactly. The caller clamps x to a point just past
-/// the one where the result rounds to 0.
-template <const auto& table, RealPacket P>
-LOCKSTEP_INLINE P gaussian_tail(const P& x, const P& scaled_x, ValueOf<P> shift) {
-  const auto [decay, exponent] = exp_wide(two_product(scaled_x, x));
-  const auto [head, rest] = evaluate_widening<table>(x, shift);
-  const P product = fma(decay.high, head, fma(decay.high, rest, decay.low * head));
-  // The first scaling leaves a normal number, so a subnormal result is rounded by the second alone.
-  return product * power_of_two<P>(exponent + 100) * 0x1p-100;
+/// e^(-c x^2) F(x), where `decay` is the series of e^(-c r). The caller clamps x to a point just
+/// past the one where the result rounds to 0.
+template <const auto& decay, const auto& table, RealPacket P>
+LOCKSTEP_INLINE P gaussian_tail(const P& x, ValueOf<P> shift) {
+  using T = ValueOf<P>;
+  constexpr T rate = -coefficient<decay, 1> * exp_step_count<T>;
+  const ShiftedInteger<P> steps{
+      fma(x * (-rate * coefficient<log2_e_parts<T>, 0>), x, integer_shifter<T>)};
+  const P rough = fma(x, x, steps.real() * (coefficient<ln2_short_parts<T>, 0> / rate));
+  const P reduced = fma(steps.real(), coefficient<ln2_short_parts<T>, 1> / rate, rough);
+  // The raised product is normal, so a subnormal result is rounded by the last factor alone.
+  return times_stepped_exp<decay, 100>(evaluate_widening<table>(x, shift), steps, reduced) *
+         0x1p-100;
 }
 
 }  // namespace lockstep::detail::math

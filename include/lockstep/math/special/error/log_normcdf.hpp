@@ -9,10 +9,10 @@
 //   0.76 at 0x1.9f02ecp+3 (float), 1.30 at 0x1.8ffff0441ead7p+0 (double)
 #pragma once
 
-#include "lockstep/math/elementary/exponential/expm1.hpp"
 #include "lockstep/math/elementary/exponential/log.hpp"
 #include "lockstep/math/special/error/gaussian_tail.hpp"
 #include "lockstep/math/special/error/log_normcdf_tables.hpp"
+#include "lockstep/packet/side_path.hpp"
 
 namespace lockstep::detail::math {
 
@@ -27,19 +27,20 @@ LOCKSTEP_INLINE P log_normal_tail(const P& size) {
 }
 
 template <RealPacket P>
+LOCKSTEP_INLINE P log_normcdf_far_left(const P& x) {
+  return fma(x * -0.5, x, horner<log_normcdf_far<ValueOf<P>>>(1 / (x * x)) - log(abs(x)));
+}
+
+template <RealPacket P>
 LOCKSTEP_INLINE P log_normcdf(const P& x) {
   using T = ValueOf<P>;
   constexpr T end = log_normcdf_left_end<T>;
   static_assert(end == log_normcdf_right_end<T>);
   const P size = at_most(abs(x), end);
   const P right =
-      gaussian_tail<log_normcdf_right_table<T>>(size, size * -0.5, log_normcdf_right_shift<T>);
-  P ordinary = where(x > 0, -right, log_normal_tail(size));
-  if (rarely(x < -end)) {
-    const P others = horner<log_normcdf_far<T>>(1 / (x * x)) - log(abs(x));
-    return where(x < -end, fma(x * -0.5, x, others), ordinary);
-  }
-  return ordinary;
+      gaussian_tail<normal_decay<T>, log_normcdf_right_table<T>>(size, log_normcdf_right_shift<T>);
+  const P ordinary = where(x > 0, -right, log_normal_tail(size));
+  return side_path<log_normcdf_far_left<SideLanes<P>>>(x < -end, ordinary, x);
 }
 
 }  // namespace lockstep::detail::math

@@ -17,7 +17,7 @@ template <RealPacket P>
 LOCKSTEP_INLINE P normcdf(const P& x) {
   using T = ValueOf<P>;
   const P size = at_most(abs(x), normcdf_end<T>);
-  const P tail = gaussian_tail<normcdf_table<T>>(size, size * -0.5, normcdf_shift<T>);
+  const P tail = gaussian_tail<normal_decay<T>, normcdf_table<T>>(size, normcdf_shift<T>);
   return where(x > 0, 1 - tail, tail);
 }
 

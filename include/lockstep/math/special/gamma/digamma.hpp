@@ -14,25 +14,37 @@
 #include "lockstep/math/pole.hpp"
 #include "lockstep/math/special/gamma/digamma_tables.hpp"
 #include "lockstep/math/special/gamma/digamma_zeros.hpp"
+#include "lockstep/packet/side_path.hpp"
 
 namespace lockstep::detail::math {
 
 /// Reflection has an absolute error of about 2^-57, which is too much for a double below this.
 inline constexpr double digamma_cancellation_limit = 0x1p-4;
 
-/// For x from octaves_start up, and finite.
-template <RealPacket P>
-LOCKSTEP_INLINE Wide<P> wide_digamma(const P& x) {
+/// Reflection in double needs a third wide step.
+template <int WideSteps, RealPacket P>
+LOCKSTEP_INLINE Wide<P> digamma_in_octaves(const P& x) {
   using T = ValueOf<P>;
   const auto [column, centre] = octave_interval(x);
   const P origin = where(centre == 1.5, P(digamma_positive_zero<T>), centre);
-  constexpr int lows = FloatPacket<P> ? 2 : 3;
-  Wide<P> result = wide_horner<digamma_pieces<T>, lows>(x - origin, column);
-  if (const auto large = x >= octaves_end<T>; any(large)) {
-    const Wide<P> logarithm = log_wide(x);
-    const P inverse = 1 / x;
-    const P series = fma(horner<digamma_asymptotic_series<T>>(inverse * inverse), inverse, -0.5);
-    result = where(large, Wide<P>{logarithm.high, fma(series, inverse, logarithm.low)}, result);
+  return wide_horner<digamma_pieces<T>, FloatPacket<P> ? 2 : 3, WideSteps>(x - origin, column);
+}
+
+/// For a finite x from octaves_end up.
+template <RealPacket P>
+LOCKSTEP_INLINE Wide<P> digamma_of_large(const P& x) {
+  const Wide<P> logarithm = log_wide(x);
+  const P inverse = 1 / x;
+  const P series = horner<digamma_asymptotic_series<ValueOf<P>>>(inverse * inverse);
+  return {logarithm.high, fma(fma(series, inverse, -0.5), inverse, logarithm.low)};
+}
+
+/// For x from octaves_start up, and finite.
+template <DoublePacket P>
+LOCKSTEP_INLINE Wide<P> wide_digamma(const P& x) {
+  Wide<P> result = digamma_in_octaves<3>(x);
+  if (const auto large = x >= octaves_end<double>; any(large)) {
+    result = where(large, digamma_of_large(x), result);
   }
   return result;
 }
@@ -63,23 +75,28 @@ LOCKSTEP_INLINE P digamma_by_reflection(const P& x) {
 }
 
 template <RealPacket P>
-LOCKSTEP_INLINE P digamma(const P& x) {
+LOCKSTEP_INLINE P digamma_outside_octaves(const P& x) {
   using T = ValueOf<P>;
-  const auto ordinary = in_positive_range<P>(x, octaves_start<T>, infinity<T>);
   P result = x;
-  if (any(ordinary)) {
-    result = where(ordinary, rounded(wide_digamma(x)), x);
+  if (const auto large = in_positive_range(x, octaves_end<T>, infinity<T>); any(large)) {
+    result = where(large, rounded(digamma_of_large(x)), result);
   }
-  if (rarely(!ordinary)) {
-    if (const auto small = abs(x) < octaves_start<T>; any(small)) {
-      result = where(small, rounded(reciprocal_plus(-x, horner<digamma_series<T>>(x))), result);
-    }
-    if (const auto negative = x <= -octaves_start<T>; any(negative)) {
-      const auto wide_x = convert<double>(where(negative, x, P(-1)));
-      result = where(negative, convert<T>(digamma_by_reflection<T>(wide_x)), result);
-    }
+  if (const auto small = abs(x) < octaves_start<T>; any(small)) {
+    result = where(small, rounded(reciprocal_plus(-x, horner<digamma_series<T>>(x))), result);
+  }
+  if (const auto negative = x <= -octaves_start<T>; any(negative)) {
+    const auto wide_x = convert<double>(where(negative, x, P(-1)));
+    result = where(negative, convert<T>(digamma_by_reflection<T>(wide_x)), result);
   }
   return result;
+}
+
+template <RealPacket P>
+LOCKSTEP_INLINE P digamma(const P& x) {
+  using T = ValueOf<P>;
+  const auto tabulated = in_positive_range(x, octaves_start<T>, octaves_end<T>);
+  const P usual = rounded(digamma_in_octaves<2>(x));
+  return side_path<digamma_outside_octaves<SideLanes<P>>>(!tabulated, usual, x);
 }
 
 }  // namespace lockstep::detail::math

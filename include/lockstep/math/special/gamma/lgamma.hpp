@@ -77,15 +77,9 @@ LOCKSTEP_INLINE P lgamma_outside_octaves(const P& x) {
 template <RealPacket P>
 LOCKSTEP_INLINE P lgamma(const P& x) {
   using T = ValueOf<P>;
-  const auto tabulated = in_positive_range<P>(x, octaves_start<T>, octaves_end<T>);
-  P result = x;
-  if (any(tabulated)) {
-    result = rounded(log_gamma_in_octaves<2>(x));
-  }
-  if (rarely(!tabulated)) {
-    result = where(tabulated, result, lgamma_outside_octaves(x));
-  }
-  return result;
+  const auto tabulated = in_positive_range(x, octaves_start<T>, octaves_end<T>);
+  const P usual = rounded(log_gamma_in_octaves<2>(x));
+  return side_path<lgamma_outside_octaves<SideLanes<P>>>(!tabulated, usual, x);
 }
 
 }  // namespace lockstep::detail::math

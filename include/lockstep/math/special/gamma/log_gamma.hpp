@@ -10,6 +10,7 @@
 #include "lockstep/math/elementary/trigonometric/sin_cos_core.hpp"
 #include "lockstep/math/octaves.hpp"
 #include "lockstep/math/special/gamma/log_gamma_tables.hpp"
+#include "lockstep/packet/side_path.hpp"
 
 namespace lockstep::detail::math {
 

@@ -33,24 +33,30 @@ LOCKSTEP_INLINE P tgamma_away_from_zero(const P& x) {
   return where(negative & (x == rint(x)), P(quiet_nan<double>), result);
 }
 
+/// The end of the usual path: a float's power of two must stay normal.
+template <Real T>
+inline constexpr T tgamma_octaves_end = per_precision<T>(34.5f, octaves_end<double>);
+
+template <RealPacket P>
+LOCKSTEP_INLINE P tgamma_outside_octaves(const P& x) {
+  using T = ValueOf<P>;
+  P result = x;
+  if (const auto small = abs(x) < octaves_start<T>; any(small)) {
+    result = where(small, rounded(reciprocal_plus(x, horner<tgamma_series<T>>(x))), result);
+  }
+  if (const auto other = (x <= -octaves_start<T>) | (x >= tgamma_octaves_end<T>); any(other)) {
+    result = where(other, convert<T>(tgamma_away_from_zero(convert<double>(x))), result);
+  }
+  return result;
+}
+
 template <RealPacket P>
 LOCKSTEP_INLINE P tgamma(const P& x) {
   using T = ValueOf<P>;
-  // A float's power of two must stay normal.
-  constexpr T end = per_precision<T>(34.5f, octaves_end<double>);
-  const auto tabulated = in_positive_range<P>(x, octaves_start<T>, end);
+  const auto tabulated = in_positive_range(x, octaves_start<T>, tgamma_octaves_end<T>);
   const Scaled<P> power = exp_wide(log_gamma_in_octaves<log_gamma_lows<T>>(x));
-  P result = power.significand.high * power_of_two<P>(power.exponent);
-  if (rarely(!tabulated)) {
-    const auto small = abs(x) < octaves_start<T>;
-    if (any(small)) {
-      result = where(small, rounded(reciprocal_plus(x, horner<tgamma_series<T>>(x))), result);
-    }
-    if (const auto other = !(tabulated | small); any(other)) {
-      result = where(other, convert<T>(tgamma_away_from_zero(convert<double>(x))), result);
-    }
-  }
-  return result;
+  const P usual = power.significand.high * power_of_two<P>(power.exponent);
+  return side_path<tgamma_outside_octaves<SideLanes<P>>>(!tabulated, usual, x);
 }
 
 }  // namespace lockstep::detail::math

@@ -11,33 +11,39 @@
 //   k1e  0.60 at 0x1.a140ecp-3f, 0.75 at 0x1.3fffffe81e12fp-2
 #pragma once
 
+#include "lockstep/math/elementary/exponential/exp_product.hpp"
 #include "lockstep/math/elementary/exponential/log_wide.hpp"
 #include "lockstep/math/octaves.hpp"
 #include "lockstep/math/pole.hpp"
 #include "lockstep/math/special/modified_bessel/scaling.hpp"
 #include "lockstep/math/special/modified_bessel/second_kind_tables.hpp"
+#include "lockstep/packet/side_path.hpp"
 
 namespace lockstep::detail::math {
 
-template <const auto& pieces, const auto& series, const auto& series_low, RealPacket P>
-LOCKSTEP_INLINE Wide<P> tabulated_or_asymptotic(const P& x) {
+template <>
+inline constexpr int piecewise::first_paired_degree<bessel_k0_pieces<double>> = 10;
+template <>
+inline constexpr int piecewise::first_paired_degree<bessel_k1_pieces<double>> = 10;
+
+/// exp(x) K(x), for x from octaves_start up to octaves_end.
+template <int Order, RealPacket P, class T = ValueOf<P>>
+LOCKSTEP_INLINE HeadAndRest<P> tabulated_bessel_k(const P& x) {
   const auto [column, centre] = octave_interval(x);
-  Wide<P> result = wide_horner<pieces, 2>(x - centre, column);
-  if (const auto large = x >= octaves_end<ValueOf<P>>; rarely(large)) {
-    result = where(large, series_over_root<series, series_low>(x), result);
+  if constexpr (Order == 0) {
+    return evaluate_piece<bessel_k0_pieces<T>>(column, x - centre);
+  } else {
+    return evaluate_piece<bessel_k1_pieces<T>>(column, x - centre);
   }
-  return result;
 }
 
-/// exp(x) K(x), for x from octaves_start up.
+/// exp(x) K(x), for x from octaves_end up.
 template <int Order, RealPacket P, class T = ValueOf<P>>
-LOCKSTEP_INLINE Wide<P> scaled_bessel_k(const P& x) {
+LOCKSTEP_INLINE Wide<P> asymptotic_bessel_k(const P& x) {
   if constexpr (Order == 0) {
-    return tabulated_or_asymptotic<bessel_k0_pieces<T>, bessel_k0_asymptotic<T>,
-                                   bessel_k0_asymptotic_low<T>>(x);
+    return series_over_root<bessel_k0_asymptotic<T>, bessel_k0_asymptotic_low<T>>(x);
   } else {
-    return tabulated_or_asymptotic<bessel_k1_pieces<T>, bessel_k1_asymptotic<T>,
-                                   bessel_k1_asymptotic_low<T>>(x);
+    return series_over_root<bessel_k1_asymptotic<T>, bessel_k1_asymptotic_low<T>>(x);
   }
 }
 
@@ -68,19 +74,28 @@ LOCKSTEP_INLINE P bessel_k_near_zero(const P& x) {
 }
 
 template <int Order, bool WithScaling, RealPacket P>
-LOCKSTEP_INLINE P bessel_k(const P& x) {
+LOCKSTEP_INLINE P bessel_k_outside_octaves(const P& x) {
   using T = ValueOf<P>;
-  P result;
-  if constexpr (WithScaling) {
-    result = rounded(scaled_bessel_k<Order>(x));
-  } else {
-    const P limited = at_most(abs(x), P(exp_saturation<T>));
-    result = times_exp(scaled_bessel_k<Order>(limited), -limited);
+  P result = x;
+  if (const auto small = x < octaves_start<T>; any(small)) {
+    result = where(small, bessel_k_near_zero<Order, WithScaling>(x), result);
   }
-  if (const auto small = x < octaves_start<T>; rarely(small)) {
-    return where(small, bessel_k_near_zero<Order, WithScaling>(x), result);
+  if (const auto large = x >= octaves_end<T>; any(large)) {
+    const P limited = at_most(abs(x), P(WithScaling ? infinity<T> : exp_saturation<T>));
+    const Wide<P> scaled = asymptotic_bessel_k<Order>(limited);
+    result = where(large, WithScaling ? rounded(scaled) : times_exp(scaled, -limited), result);
   }
   return result;
+}
+
+template <int Order, bool WithScaling, RealPacket P>
+LOCKSTEP_INLINE P bessel_k(const P& x) {
+  using T = ValueOf<P>;
+  const auto tabulated = in_positive_range(x, octaves_start<T>, octaves_end<T>);
+  const HeadAndRest<P> scaled = tabulated_bessel_k<Order>(x);
+  const P usual = WithScaling ? scaled.head + scaled.rest : times_moderate_exp(scaled, -x);
+  return side_path<bessel_k_outside_octaves<Order, WithScaling, SideLanes<P>>>(!tabulated, usual,
+                                                                               x);
 }
 
 template <RealPacket P>
