@@ -11,7 +11,7 @@ configure = cmake --preset dev --log-level=WARNING -DLOCKSTEP_CUDA=$(CUDA) \
 build = cmake --build $(BUILD) --parallel $(shell nproc)
 on_gpu = $(if $(filter ON,$(CUDA)),$(1))
 
-.PHONY: demo test accuracy bench lint
+.PHONY: demo test accuracy bench bench-build bench-cpu bench-gpu lint
 
 demo:
 	tools/toolchains/host.sh
@@ -32,16 +32,27 @@ accuracy:
 	$(build) --target lockstep_accuracy
 	$(BUILD)/tools/accuracy/lockstep_accuracy --samples 50000 --all-floats $(FUNCTIONS)
 
-# Writes JSON to build/bench/results, and prints the tables of docs/performance.md.
-bench: BUILD := build/bench
-bench:
+# Writes bench/results, and from them the figures of the docs. The halves must not run at once.
+bench: bench-build
+	$(MAKE) bench-cpu
+	$(call on_gpu,$(MAKE) bench-gpu)
+	python3 -m bench.report
+	bench/python/run.sh build/bench/results $(call on_gpu,gpu)
+
+bench-build: BUILD := build/bench
+bench-build:
 	tools/toolchains/host.sh
 	tools/toolchains/peers.sh
 	$(configure) -B $(BUILD) -DLOCKSTEP_BUILD_TESTS=OFF -DLOCKSTEP_BUILD_BENCHMARKS=ON \
-		-DLOCKSTEP_PEERS=$(LOCKSTEP_PREFIX)/peers
+		-DLOCKSTEP_PEERS=$(LOCKSTEP_PREFIX)/peers $(call on_gpu,-DCMAKE_CUDA_COMPILER_LAUNCHER=ccache)
 	$(build)
-	bench/run.sh $(BUILD) "" $(call on_gpu,_cuda)
-	bench/python/run.sh $(BUILD)/results $(call on_gpu,gpu)
+
+# PARTS="workloads small" runs only those.
+bench-cpu:
+	$(LOCKSTEP_PREFIX)/python-bench/bin/python -m bench.measure cpu $(PARTS)
+
+bench-gpu:
+	python3 -m bench.measure gpu $(PARTS)
 
 lint:
 	tools/toolchains/host.sh

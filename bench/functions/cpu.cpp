@@ -1,6 +1,5 @@
 // Each function on one core, in cache, beside its peers. Rows are named function/format/library.
-#include <benchmark/benchmark.h>
-
+#include "../timing.hpp"
 #include "catalog/calls.hpp"
 #include "catalog/inputs.hpp"
 #include "lockstep/packet/dispatch.hpp"
@@ -35,7 +34,7 @@ double distance(const Function& function, std::span<const Arguments> inputs,
   return largest;
 }
 
-void run(benchmark::State& state, const Function& function, const ForeignKernel& kernel) {
+double seconds_per_element(benchmark::State& state, const Function& function, const Peer& peer) {
   static Buffers buffers;
   const std::vector<Arguments> inputs = typical_inputs(function, pool_size);
   const Columns columns(function, inputs);
@@ -44,30 +43,35 @@ void run(benchmark::State& state, const Function& function, const ForeignKernel&
   const std::size_t first_width = columns.first.size() / pool_size;
   const std::size_t second_width = columns.second.size() / pool_size;
   const auto evaluate = [&](std::size_t start, std::size_t count) {
-    kernel(static_cast<std::int64_t>(count), buffers.results, buffers.first + start * first_width,
-           second_width == 0 ? nullptr : buffers.second + start * second_width);
+    peer.kernel(static_cast<std::int64_t>(count), buffers.results,
+                buffers.first + start * first_width,
+                second_width == 0 ? nullptr : buffers.second + start * second_width);
   };
 
   state.SetLabel(std::string(function.family));
   evaluate(0, pool_size);
-  state.counters["ulp"] =
-      distance(function, inputs, widen(function, {buffers.results, pool_size * function.width()}));
-  for (std::size_t start = 0; state.KeepRunningBatch(block_size); start += block_size) {
-    evaluate(start % pool_size, block_size);
-  }
+  const auto results = widen(function, {buffers.results, pool_size * function.width()});
+  check_results(function, peer.name, inputs, results);
+  state.counters["ulp"] = distance(function, inputs, results);
+  const auto whole_pool = [&] {
+    for (std::size_t start = 0; start < pool_size; start += block_size) {
+      evaluate(start, block_size);
+    }
+  };
+  return bench::least_of([&] { return bench::host_seconds(whole_pool); }, 0.003) / pool_size;
 }
 
 void add(const Function& function, const Peer& peer, detail::IsaLevel level) {
-  benchmark::RegisterBenchmark(row_name(function, peer.name).c_str(), [=](benchmark::State& state) {
+  bench::add_row(row_name(function, peer.name), [=](benchmark::State& state) {
     detail::cap_isa(level);
-    run(state, function, peer.kernel);
-  })->MinTime(0.01);
+    return seconds_per_element(state, function, peer);
+  });
 }
 
 void add_all() {
   const detail::IsaLevel best = detail::active_isa();
   const Route scalar_calls = route_through<OneAtATime>();
-  benchmark::AddCustomContext("instruction_set", detail::name_of(best));
+  benchmark::AddCustomContext("instruction set", detail::name_of(best));
   for (const Function* chosen : benchmarked_functions()) {
     const Function& function = *chosen;
     add(function, {"Lockstep", function.kernel}, best);
@@ -85,10 +89,5 @@ void add_all() {
 }  // namespace lockstep::tools
 
 int main(int count, char** words) {
-  benchmark::Initialize(&count, words);
-  if (benchmark::ReportUnrecognizedArguments(count, words)) {
-    return 2;
-  }
-  lockstep::tools::add_all();
-  benchmark::RunSpecifiedBenchmarks();
+  return bench::run_rows(count, words, lockstep::tools::add_all);
 }

@@ -29,9 +29,9 @@ SharedLibrary load(const std::string& name) {
 /// Every type travels in the same registers, so one loop serves all. A call takes `second_words`
 /// 64-bit words of the second argument.
 template <int second_words>
-__attribute__((target("avx512f"))) void svml_loop(void* address, std::int64_t calls,
-                                                  double* results, const double* first,
-                                                  const double* second) {
+__attribute__((target("avx512f"))) void register_loop(void* address, std::int64_t calls,
+                                                      double* results, const double* first,
+                                                      const double* second) {
   const auto call = reinterpret_cast<__m512d (*)(__m512d, __m512d)>(address);
   for (std::int64_t at = 0; at < calls; ++at) {
     const __m512d x = _mm512_loadu_pd(first + 8 * at);
@@ -42,17 +42,15 @@ __attribute__((target("avx512f"))) void svml_loop(void* address, std::int64_t ca
   }
 }
 
-ForeignKernel svml(const Function& function, const std::string& accuracy) {
-  static const SharedLibrary library = load("svml");
+/// A loop over a function of AVX-512 registers.
+ForeignKernel avx512_loop(const Function& function, void* address) {
   const bool is_float = function.format.is_float();
-  void* const address = library.symbol("__svml_" + intel_name(function) + (is_float ? "f16" : "8") +
-                                       accuracy + "_z0");
   if (address == nullptr || !__builtin_cpu_supports("avx512f")) {
     return {};
   }
-  auto* loop = function.signature == Signature::Unary ? svml_loop<0> : svml_loop<8>;
+  auto* loop = function.signature == Signature::Unary ? register_loop<0> : register_loop<8>;
   if (function.signature == Signature::ExponentLast && !is_float) {
-    loop = svml_loop<4>;
+    loop = register_loop<4>;
   }
   return [=](std::int64_t count, void* results, const void* first, const void* second) {
     loop(address, count / (is_float ? 16 : 8), static_cast<double*>(results),
@@ -60,8 +58,28 @@ ForeignKernel svml(const Function& function, const std::string& accuracy) {
   };
 }
 #else
-ForeignKernel svml(const Function&, const std::string&) { return {}; }
+ForeignKernel avx512_loop(const Function&, void*) { return {}; }
 #endif
+
+ForeignKernel svml(const Function& function, const std::string& accuracy) {
+  static const SharedLibrary library = load("svml");
+  const char* const lanes = function.format.is_float() ? "f16" : "8";
+  return avx512_loop(function,
+                     library.symbol("__svml_" + intel_name(function) + lanes + accuracy + "_z0"));
+}
+
+/// The fastest version that states a bound of 1 ULP or less; erfc's best is 1.5.
+ForeignKernel sleef(const Function& function) {
+  static const SharedLibrary library = load("sleef");
+  const std::string stem =
+      "Sleef_" + std::string(function.name) + (function.format.is_float() ? "f16_" : "d8_");
+  for (const char* accuracy : {"", "u10", "u05", "u15"}) {
+    if (void* const address = library.symbol(stem + accuracy + "avx512f")) {
+      return avx512_loop(function, address);
+    }
+  }
+  return {};
+}
 
 template <class T>
 ForeignKernel mkl_call(void* address, Signature signature) {
@@ -110,6 +128,7 @@ ForeignKernel mkl(const Function& function) {
 std::vector<Peer> peers_for(const Function& function) {
   static const SharedLibrary intel_libm = load("imf");
   std::vector<Peer> peers = {{"SVML HA", svml(function, "_ha")},
+                             {"SLEEF", sleef(function)},
                              {"MKL", mkl(function)},
                              {"glibc", system_libm().scalar_loop(function, function.name)}};
   // SVML's default versions of these two are about as accurate as its HA ones.

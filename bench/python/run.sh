@@ -4,14 +4,13 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/tools/toolchains/common.sh"
-debian_packages python3-dev python3-venv
+"$root/tools/toolchains/peers.sh"
 environment=$LOCKSTEP_PREFIX/python-bench
 cuda=OFF
 [[ ${2:-} != gpu ]] || cuda=ON
 
 mkdir -p "$1"
-python3 -m venv --system-site-packages "$environment"
-CXX=c++ CMAKE_CXX_COMPILER_LAUNCHER=ccache "$environment/bin/pip" install --quiet scipy "$root" \
+CXX=c++ CMAKE_CXX_COMPILER_LAUNCHER=ccache "$environment/bin/pip" install --quiet "$root" \
   --config-settings=build-dir=build/python --config-settings=cmake.define.LOCKSTEP_PYTHON_CUDA=$cuda
 "$environment/bin/python" "$root/bench/python/functions.py" --json "$1/python.json"
 if [[ $cuda == ON ]] && "$environment/bin/python" -c 'import torch'; then

@@ -1,10 +1,8 @@
-find_package(benchmark REQUIRED)
-
-add_executable(lockstep_bench_small host.cpp libdivide_arrays.cpp)
-target_link_libraries(lockstep_bench_small PRIVATE lockstep::lockstep benchmark::benchmark_main)
-set_source_files_properties(libdivide_arrays.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=native")
+add_executable(lockstep_bench_small host.cpp libdivide_arrays.cpp $<$<BOOL:${EIGEN_5}>:eigen.cpp>)
+target_link_libraries(lockstep_bench_small PRIVATE lockstep_bench)
+set_property(SOURCE eigen.cpp libdivide_arrays.cpp PROPERTY COMPILE_OPTIONS ${best_flags})
 
 if(LOCKSTEP_CUDA)
-  add_executable(lockstep_bench_small_cuda cuda.cu)
-  target_link_libraries(lockstep_bench_small_cuda PRIVATE lockstep::cuda benchmark::benchmark_main)
+  add_executable(lockstep_bench_small_cuda cuda.cu launches.cu transfers.cu)
+  target_link_libraries(lockstep_bench_small_cuda PRIVATE lockstep_bench lockstep::cuda)
 endif()

@@ -1,11 +1,8 @@
-// Division by a run-time constant in registers, beside the GPU's own; and the cost of a launch.
-#include <benchmark/benchmark.h>
+// Division by a run-time constant in registers, beside the GPU's own.
+#include "cuda.hpp"
 
-#include "lockstep/cuda.hpp"
-
+namespace bench {
 namespace {
-
-namespace ls = lockstep;
 
 constexpr int blocks = 4096;
 constexpr int threads = 256;
@@ -21,40 +18,27 @@ __global__ void divide_chain(T* results, By by) {
 }
 
 template <class T, class By>
-void divide(benchmark::State& state) {
-  const ls::Cuda gpu;
-  auto results = ls::empty<T>({blocks * threads}, gpu);
+double divide(benchmark::State& /*state*/) {
+  auto results = ls::empty<T>({blocks * threads}, the_device());
   divide_chain<<<blocks, threads>>>(results.data(), T{7919});
   const std::uint64_t wanted = ls::checksum(results);
-  for ([[maybe_unused]] auto iteration : state) {
-    divide_chain<<<blocks, threads>>>(results.data(), By(7919));
-    gpu.synchronize();
-  }
-  if (ls::checksum(results) != wanted) {
-    state.SkipWithError("wrong result");
-  }
+  require(cudaMemsetAsync(results.data(), 0, sizeof(T) * blocks * threads));
+  const double seconds =
+      best_seconds([&] { divide_chain<<<blocks, threads>>>(results.data(), By(7919)); }, 0);
+  check_result(ls::checksum(results) == wanted);
+  return seconds;
 }
-BENCHMARK(divide<std::uint32_t, ls::Divisor<std::uint32_t>>)->Name("divide_uint32/lockstep");
-BENCHMARK(divide<std::uint32_t, std::uint32_t>)->Name("divide_uint32/operator");
-BENCHMARK(divide<std::uint64_t, ls::Divisor<std::uint64_t>>)->Name("divide_uint64/lockstep");
-BENCHMARK(divide<std::uint64_t, std::uint64_t>)->Name("divide_uint64/operator");
 
-__global__ void double_all(float* values) { values[threadIdx.x] += values[threadIdx.x]; }
-
-template <bool Lockstep>
-void launch(benchmark::State& state) {
-  const ls::Cuda gpu;
-  auto x = ls::zeros<float>({threads}, gpu);
-  for ([[maybe_unused]] auto iteration : state) {
-    if constexpr (Lockstep) {
-      x += x;
-    } else {
-      double_all<<<1, threads>>>(x.data());
-    }
-  }
-  gpu.synchronize();
+void add_rows() {
+  add_row("divide_uint32/lockstep", divide<std::uint32_t, ls::Divisor<std::uint32_t>>);
+  add_row("divide_uint32/operator", divide<std::uint32_t, std::uint32_t>);
+  add_row("divide_uint64/lockstep", divide<std::uint64_t, ls::Divisor<std::uint64_t>>);
+  add_row("divide_uint64/operator", divide<std::uint64_t, std::uint64_t>);
+  add_transfers();
+  add_launches();
 }
-BENCHMARK(launch<true>)->Name("launch/lockstep");
-BENCHMARK(launch<false>)->Name("launch/bare");
 
 }  // namespace
+}  // namespace bench
+
+int main(int count, char** words) { return bench::run_rows(count, words, bench::add_rows); }

@@ -1,5 +1,4 @@
-// Built with -O3 -march=native.
-#include "libdivide_arrays.hpp"
+#include "peers.hpp"
 
 #if defined(__AVX512F__)
 #define LIBDIVIDE_AVX512
@@ -12,6 +11,8 @@
 
 #include <cstdint>
 #include <cstring>
+
+const char* const libdivide_version = LIBDIVIDE_VERSION;
 
 template <class T>
 void libdivide_array(const T* values, T* quotients, int count, T divisor) {

@@ -1,47 +1,22 @@
 #include "harness.hpp"
 
-#include <benchmark/benchmark.h>
+#include <malloc.h>
 
-#include <chrono>
 #include <map>
+#include <vector>
+
+#include "../rows.hpp"
 
 namespace bench {
 namespace {
 
-Device the_device() {
-#if defined(LOCKSTEP_RUNTIME)
-  return {};
-#else
-  return std::getenv("LOCKSTEP_THREADS") != nullptr ? Device() : Device(1);
-#endif
-}
+struct Entry {
+  std::string workload;
+  std::string library;
+  std::function<Row()> make;
+};
 
-/// Launches overlap with the work before them, as they do in a real program.
-double seconds_for(const std::function<void()>& run) {
-  constexpr int repeats = sized(1, 10);
-  inputs().device.synchronize();
-#if defined(LOCKSTEP_RUNTIME)
-  LOCKSTEP_RUNTIME(Event_t) marks[2];
-  for (auto& mark : marks) {
-    (void)LOCKSTEP_RUNTIME(EventCreate)(&mark);
-    for (int repeat = 0; repeat < (&mark == marks ? 1 : repeats); ++repeat) {
-      run();
-    }
-    (void)LOCKSTEP_RUNTIME(EventRecord)(mark);
-  }
-  inputs().device.synchronize();
-  float milliseconds = 0;
-  (void)LOCKSTEP_RUNTIME(EventElapsedTime)(&milliseconds, marks[0], marks[1]);
-  for (auto& mark : marks) {
-    (void)LOCKSTEP_RUNTIME(EventDestroy)(mark);
-  }
-  return milliseconds / 1e3 / repeats;
-#else
-  const auto start = std::chrono::steady_clock::now();
-  run();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / repeats;
-#endif
-}
+std::vector<Entry> entries;
 
 bool agrees(const std::string& workload, const ls::Tensor<double, 1>& found) {
   static std::map<std::string, ls::Tensor<double, 1>> references;
@@ -49,6 +24,63 @@ bool agrees(const std::string& workload, const ls::Tensor<double, 1>& found) {
   return wanted.shape() == found.shape() &&
          ls::allclose(found, wanted,
                       {.rtol = 1e-3, .atol = 1e-5 * ls::item(ls::max(ls::abs(wanted)))});
+}
+
+/// Spares a peer's temporaries their page faults. Lockstep's rows have all run by then.
+void keep_freed_memory() {
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+}
+
+void add_rows() {
+  add_lockstep();
+  add_awkward_shapes();
+#if defined(LOCKSTEP_WITH_EIGEN)
+  add_eigen();
+#endif
+#if !defined(LOCKSTEP_RUNTIME)
+  add_xtensor();
+  add_loops();
+#endif
+  for (const Entry& entry : entries) {
+    add_row(entry.workload + '/' + entry.library, [&entry](benchmark::State&) {
+      if (entry.library != "lockstep" && entry.library != "memcpy") {
+        keep_freed_memory();
+      }
+      const Row row = entry.make();
+      row.run();
+      check_result(!row.result || agrees(entry.workload, row.result()));
+      return best_seconds(row.run, Device::is_host ? 0.15 : 0.02);
+    });
+  }
+}
+
+/// A line with the name, NumPy's code for the type and the shape, and then the bytes.
+template <class T, int Rank, class On>
+void write_array(const std::string& name, const ls::Tensor<T, Rank, On>& array) {
+  std::cout << name << (std::floating_point<T> ? " f" : " u") << sizeof(T);
+  for (const std::int64_t extent : array.shape()) {
+    std::cout << ' ' << extent;
+  }
+  const auto on_host = array.to(ls::Cpu());
+  (std::cout << '\n')
+      .write(reinterpret_cast<const char*>(on_host.data()), array.size() * std::int64_t{sizeof(T)});
+}
+
+/// The inputs, and a sample of each of Lockstep's results, for time_peers.py.
+void write_arrays() {
+#define WRITE(name) write_array(#name, inputs().name)
+  WRITE(spot), WRITE(strike), WRITE(years), WRITE(probabilities), WRITE(axis), WRITE(activations);
+  WRITE(matrix), WRITE(bias), WRITE(mean), WRITE(spread), WRITE(cube), WRITE(images);
+  write_array("crop", ls::full<std::uint32_t>({1}, std::uint32_t{crop}));
+  add_lockstep();
+  for (const Entry& entry : entries) {
+    if (entry.library == "lockstep") {
+      const Row row = entry.make();
+      row.run();
+      write_array(entry.workload, row.result());
+    }
+  }
 }
 
 }  // namespace
@@ -89,30 +121,13 @@ Inputs& inputs() {
 
 template <class T>
 ls::Tensor<double, 1> sample(const T* data, std::int64_t size) {
-  return ls::view(data, {size}, inputs().device)(ls::step(size > 100'000 ? 101 : 1)).to(ls::Cpu());
+  return ls::view(data, {size}, inputs().device)(ls::step(101)).to(ls::Cpu());
 }
 template ls::Tensor<double, 1> sample(const float*, std::int64_t);
 template ls::Tensor<double, 1> sample(const double*, std::int64_t);
 
 void add(const std::string& workload, const std::string& library, std::function<Row()> make) {
-  const auto measure = [workload, make = std::move(make)](benchmark::State& state) {
-    const Row row = make();
-    row.run();
-    if (row.result && !agrees(workload, row.result())) {
-      state.SkipWithError("its result differs from Lockstep's");
-    }
-    double best = std::numeric_limits<double>::infinity();
-    for ([[maybe_unused]] auto iteration : state) {
-      const double seconds = seconds_for(row.run);
-      state.SetIterationTime(seconds);
-      best = std::min(best, seconds);
-    }
-    state.counters["best_us"] = best * 1e6;
-  };
-  benchmark::RegisterBenchmark((workload + '/' + library).c_str(), measure)
-      ->UseManualTime()
-      ->Iterations(sized(12, 4))
-      ->Unit(benchmark::kMicrosecond);
+  entries.push_back({workload, library, std::move(make)});
 }
 
 void add_floor(const std::string& workload, std::function<std::int64_t()> bytes) {
@@ -120,26 +135,16 @@ void add_floor(const std::string& workload, std::function<std::int64_t()> bytes)
     const auto half = static_cast<std::size_t>(bytes() / 2);
     const auto source = ls::ones<std::uint8_t>({half}, inputs().device)(ls::whole);
     const auto target = ls::ones<std::uint8_t>({half}, inputs().device)(ls::whole);
-    return Row{[=] {
-#if defined(LOCKSTEP_RUNTIME)
-                 (void)LOCKSTEP_RUNTIME(MemcpyAsync)(target.data(), source.data(), half,
-                                                     LOCKSTEP_RUNTIME(MemcpyDeviceToDevice));
-#else
-                 std::memcpy(target.data(), source.data(), half);
-#endif
-               },
-               nullptr};
+    return Row{[=] { copy_bytes(target.data(), source.data(), half); }, nullptr};
   });
 }
 
 }  // namespace bench
 
-int main(int argc, char** argv) {
-  benchmark::Initialize(&argc, argv);
-  benchmark::AddCustomContext("device", bench::the_device().name());
-  bench::add_lockstep();
-#if defined(LOCKSTEP_WITH_EIGEN)
-  bench::add_eigen();
-#endif
-  benchmark::RunSpecifiedBenchmarks();
+int main(int count, char** words) {
+  if (count == 2 && words[1] == std::string_view("--write-arrays")) {
+    bench::write_arrays();
+    return 0;
+  }
+  return bench::run_rows(count, words, bench::add_rows);
 }

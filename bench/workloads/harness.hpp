@@ -5,32 +5,25 @@
 #include <functional>
 #include <string>
 
-#if defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIP__)
-#include "lockstep/hip.hpp"
-using Device = lockstep::Hip;
-#elif defined(__CUDACC__)
-#include "lockstep/cuda.hpp"
-using Device = lockstep::Cuda;
-#else
-#include "lockstep/tensor.hpp"
-using Device = lockstep::Cpu;
-#endif
+#include "../device.hpp"
 
 namespace bench {
-
-namespace ls = lockstep;
-
-template <class T, int Rank>
-using Tensor = ls::Tensor<T, Rank, Device>;
-
-constexpr std::int64_t sized(std::int64_t for_cpu, std::int64_t for_gpu) {
-  return Device::is_host ? for_cpu : for_gpu;
-}
 
 inline constexpr std::int64_t crop = sized(200, 224);
 
 struct Inputs {
   Inputs();
+
+  std::array<std::int64_t, 3> padslice_shape() const {
+    const std::int64_t side = cube.shape()[0];
+    return {side / 2 + 1, side / 2 + 1, side + 2};
+  }
+  std::array<std::int64_t, 4> image_shape() const {
+    return {images.shape()[0], 3, crop + 8, crop + 8};
+  }
+  std::array<std::int64_t, 2> transpose_shape() const {
+    return {matrix.shape()[1], matrix.shape()[0]};
+  }
 
   Device device;
   Tensor<double, 1> spot, strike, years, probabilities, axis;
@@ -55,11 +48,24 @@ void add(const std::string& workload, const std::string& library, std::function<
 /// A copy that moves as many bytes, read and written, as a workload must.
 void add_floor(const std::string& workload, std::function<std::int64_t()> bytes);
 
-/// A spread of an array's elements, on the host.
+/// Every 101st element of an array, on the host.
 template <class T>
 ls::Tensor<double, 1> sample(const T* data, std::int64_t size);
 
+/// A peer whose `compute(output)` fills a tensor that exists.
+template <class T, int Rank, class Compute>
+void add_peer(const std::string& workload, const std::string& library,
+              std::array<std::int64_t, Rank> shape, Compute compute) {
+  add(workload, library, [=] {
+    const auto result = std::make_shared<Tensor<T, Rank>>(ls::empty<T>(shape, inputs().device));
+    return Row{[=] { compute(*result); }, [=] { return sample(result->data(), result->size()); }};
+  });
+}
+
 void add_lockstep();
+void add_awkward_shapes();
 void add_eigen();
+void add_xtensor();
+void add_loops();
 
 }  // namespace bench

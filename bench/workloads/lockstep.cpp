@@ -50,7 +50,9 @@ void add_lockstep() {
   WORKLOAD("cumsum", ls::cumsum(in.matrix, 1), bytes_of(in.matrix));
   WORKLOAD("sum0", ls::sum(in.matrix, 0), bytes_of(in.matrix));
   WORKLOAD("sum1", ls::sum(in.matrix, 1), bytes_of(in.matrix));
+}
 
+void add_awkward_shapes() {
   const std::pair<const char*, std::array<std::int64_t, 3>> shapes[] = {
       {"_3_long_rows", {3, 10'000'000, 1}},
       {"_rows_of_3", {10'000'000, 3, 1}},
