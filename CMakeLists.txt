@@ -8,6 +8,7 @@ option(LOCKSTEP_BUILD_PYTHON "Build the Python modules; pip turns this on" OFF)
 option(LOCKSTEP_INSTALL "Add the rules that install the C++ library" ${PROJECT_IS_TOP_LEVEL})
 option(LOCKSTEP_CUDA "Build the tests, examples and benchmarks for CUDA too" OFF)
 option(LOCKSTEP_WERROR "Treat warnings in the project's own code as errors" OFF)
+set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers for the library and what links it, such as thread")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)

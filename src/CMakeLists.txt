@@ -21,13 +21,33 @@ target_link_libraries(lockstep PRIVATE $<BUILD_INTERFACE:lockstep_build_options>
 file(GLOB kernels kernel/cpu/*.cpp)
 set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O3)
 
-# Users link the OpenMP runtime that the library was built with, and need no OpenMP flag.
+# Users need no OpenMP flag. threads.cpp tells ThreadSanitizer what OpenMP does, and must not be
+# instrumented itself.
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-set_property(SOURCE kernel/cpu/threads.cpp PROPERTY COMPILE_FLAGS ${OpenMP_CXX_FLAGS})
+separate_arguments(openmp_flags NATIVE_COMMAND ${OpenMP_CXX_FLAGS})
+set_property(SOURCE kernel/cpu/threads.cpp APPEND
+  PROPERTY COMPILE_OPTIONS ${openmp_flags} -fno-sanitize=thread)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # clang's runtime serves g++'s code too. With both, a user's own regions would run on one and ask
+  # the other for their thread numbers.
   set(thread_libraries -lgomp -lpthread)
+  set(by_clang $<LINK_LANG_AND_ID:CXX,Clang>)
+  target_link_libraries(lockstep PRIVATE $<$<NOT:${by_clang}>:-lgomp> -lpthread)
+  target_link_options(lockstep INTERFACE $<${by_clang}:-fopenmp>)
 else()
   set(thread_libraries ${OpenMP_CXX_LIBRARIES})
+  target_link_libraries(lockstep PRIVATE ${thread_libraries})
 endif()
-target_link_libraries(lockstep PRIVATE ${thread_libraries})
 set(LOCKSTEP_THREAD_LIBRARIES ${thread_libraries} PARENT_SCOPE)
+
+# Idle threads, and the tensors that a shared library made, still need its code after dlclose.
+target_link_options(lockstep INTERFACE $<HOST_LINK:LINKER:-znodelete>)
+
+# The math functions stay as they are, and so come from the compiler's cache.
+if(LOCKSTEP_SANITIZE)
+  set(sanitize -fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all)
+  target_compile_options(lockstep PUBLIC ${sanitize} -g1)
+  # Instrumented code takes several times longer to optimise.
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
+  target_link_options(lockstep INTERFACE ${sanitize})
+endif()

@@ -7,6 +7,9 @@ target_compile_definitions(lockstep_test_support INTERFACE
   LOCKSTEP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(lockstep_test_support INTERFACE
   lockstep::lockstep lockstep_warnings GTest::gmock GTest::gtest_main)
+if(LOCKSTEP_SANITIZE)
+  target_compile_options(lockstep_test_support INTERFACE -O0)
+endif()
 
 # A test program for the host.
 function(lockstep_add_test name)
@@ -24,12 +27,10 @@ endif()
 # Collects the sources that back_ends/ builds again with the compilers of HIP and SYCL.
 add_library(lockstep_device_suite INTERFACE)
 
-# Sources that use support/device.hpp, built for each back end. The CPU's program runs with each
-# instruction set and several thread counts. A GPU's reports as skipped where there is no GPU.
-function(lockstep_add_device_test name)
+# A program that runs with each instruction set and several thread counts.
+function(lockstep_add_cpu_test name)
   add_executable(${name}_cpu ${ARGN})
   target_link_libraries(${name}_cpu PRIVATE lockstep_test_support)
-  target_sources(lockstep_device_suite INTERFACE ${ARGN})
   foreach(setting IN LISTS cpu_settings)
     string(REPLACE ":" ";" parts ${setting})
     list(POP_FRONT parts isa threads)
@@ -37,6 +38,13 @@ function(lockstep_add_device_test name)
     set_tests_properties(${name}_${isa}_${threads} PROPERTIES
       ENVIRONMENT "LOCKSTEP_ISA=${isa};LOCKSTEP_THREADS=${threads};OMP_WAIT_POLICY=passive")
   endforeach()
+endfunction()
+
+# Sources that use support/device.hpp, built for each back end. A GPU's program reports as skipped
+# where there is no GPU.
+function(lockstep_add_device_test name)
+  lockstep_add_cpu_test(${name} ${ARGN})
+  target_sources(lockstep_device_suite INTERFACE ${ARGN})
   if(LOCKSTEP_CUDA)
     lockstep_add_cuda_test(${name}_cuda ${ARGN})
   endif()
@@ -57,7 +65,7 @@ endfunction()
 # A new *_test.cpp joins a program by its folder: every back end runs tensor/, and the host alone
 # runs the lower layers.
 file(GLOB on_the_host CONFIGURE_DEPENDS packet/*_test.cpp layout/*_test.cpp expr/*_test.cpp
-  plan/*_test.cpp kernel/*_test.cpp device/cpu*_test.cpp)
+  plan/*_test.cpp kernel/*_test.cpp device/cpu_test.cpp)
 file(GLOB on_each_device CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tensor/*_test.cpp)
 set(toolkit
   tensor/half_test.cpp tensor/random_test.cpp tensor/reductions_test.cpp tensor/tree_order_test.cpp)
@@ -67,6 +75,9 @@ list(REMOVE_ITEM on_each_device
 lockstep_add_test(host ${on_the_host} integer/divisor_test.cpp tensor/types_test.cpp)
 lockstep_add_test(divisor_without_int128 integer/divisor_test.cpp)
 target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
+# Unoptimised, it compiles faster, and no read is dropped.
+lockstep_add_cpu_test(memory device/guard_pages_test.cpp device/host_memory_test.cpp)
+target_compile_options(memory_cpu PRIVATE -O0)
 
 lockstep_add_device_test(tensor integer/divisor_tensor_test.cpp ${on_each_device})
 add_subdirectory(math)
@@ -89,7 +100,10 @@ endif()
 lockstep_add_test(large tensor/large_test.cpp)
 if(LOCKSTEP_CUDA)
   lockstep_add_cuda_test(large_cuda tensor/large_test.cpp)
-  lockstep_add_cuda_test(stream_cuda device/kernel_test.cpp device/stream_test.cpp)
+  lockstep_add_cuda_test(stream_cuda device/kernel_test.cpp device/stream_test.cpp
+    device/gpu_memory_test.cpp)
+  lockstep_add_cuda_test(fast_math_cuda builds/program.cpp builds/program_test.cpp)
+  target_compile_options(fast_math_cuda PRIVATE --use_fast_math)
 endif()
 
 target_sources(lockstep_device_suite INTERFACE device/kernel_test.cpp tensor/large_test.cpp)

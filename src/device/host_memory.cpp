@@ -1,6 +1,7 @@
 // Host memory for tensors. First touching a large block costs more than a pass over it, so large
 // blocks use huge pages, and the last few that were freed wait for a request of the same size.
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <cstdlib>
@@ -41,7 +42,18 @@ void* allocate_large(std::size_t bytes) {
   return memory;
 }
 
+bool is_limited(int resource) {
+  rlimit limit{};
+  getrlimit(resource, &limit);
+  return limit.rlim_cur != RLIM_INFINITY;
+}
+
 void release_large(void* memory, std::size_t bytes) {
+  // A spare would count against such a limit, and fail the program's other allocations.
+  if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA)) {
+    std::free(memory);
+    return;
+  }
   // The system may take the pages back whenever it wants them, and they then read as zero.
   madvise(memory, bytes / huge_page * huge_page, MADV_FREE);
   std::memcpy(memory, &bytes, sizeof(bytes));

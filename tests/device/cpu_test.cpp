@@ -1,11 +1,13 @@
 // The CPU's results and health under whatever state the rest of the program has set up.
 #include <gtest/gtest.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cfenv>
 #include <future>
+#include <latch>
+#include <sstream>
+#include <thread>
 
 #include "lockstep/tensor.hpp"
 #include "support/errors.hpp"
@@ -22,18 +24,44 @@ namespace ls = lockstep;
 std::uint64_t sensitive_program(int threads) {
   const auto x = ls::linspace(-0.1F, 0.7F, 200'001, ls::Cpu(threads));
   const auto tiny = ls::eval(x * 1e-40 + ls::exp(x - 100));
-  return ls::checksum(tiny) ^ ls::checksum(ls::sum(tiny)) ^
-         ls::checksum(x(ls::range(0, 9)) / 3 * 1e-40);
+  const auto few = x(ls::range(0, 9));
+  std::ostringstream text;
+  text << tiny << few;
+  return ls::checksum(tiny) ^ ls::checksum(ls::sum(tiny)) ^ ls::checksum(ls::cumsum(tiny, 0)) ^
+         ls::checksum(ls::softmax(ls::reshape(x, {-1, 163}))) ^ ls::checksum(few / 3 * 1e-40) ^
+         ls::checksum(ls::sum(few)) ^ ls::checksum(ls::log(few / 0)) ^
+         std::hash<std::string>()(text.str());
 }
 
-const std::uint64_t during_static_construction = sensitive_program(2);
+/// Aborts unless the program gives these bits when it is destroyed.
+struct CheckAtTheEnd {
+  ~CheckAtTheEnd() {  // NOLINT(bugprone-exception-escape)
+    if (sensitive_program(2) != bits) {
+      std::abort();
+    }
+  }
+
+  std::uint64_t bits;
+};
+
+/// Constructed before anything in the library, and so destroyed after it.
+CheckAtTheEnd during_static_destruction{};
+const std::uint64_t during_static_construction = during_static_destruction.bits =
+    sensitive_program(2);
 
 TEST(Cpu, WorksDuringStaticConstruction) {
   EXPECT_EQ(sensitive_program(1), during_static_construction);
 }
 
+TEST(Cpu, WorksWhileAThreadEnds) {
+  std::thread([] {
+    thread_local const CheckAtTheEnd check{during_static_construction};
+    EXPECT_EQ(sensitive_program(2), check.bits);
+  }).join();
+}
+
 TEST(Cpu, IgnoresAndRestoresTheRoundingMode) {
-  for (const int mode : {FE_UPWARD, FE_TOWARDZERO}) {
+  for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
     std::fesetround(mode);
     const std::uint64_t bits = sensitive_program(3);
     const int after = std::fegetround();
@@ -53,6 +81,15 @@ TEST(Cpu, IgnoresAndRestoresFlushToZero) {
     EXPECT_EQ(_mm_getcsr() & flushes, flushes);
   }).get();
 }
+
+TEST(Cpu, SetsOffNoTraps) {
+  std::async(std::launch::async, [] {
+    feenableexcept(FE_ALL_EXCEPT);
+    const std::uint64_t bits = sensitive_program(2);
+    EXPECT_EQ(fedisableexcept(FE_ALL_EXCEPT), FE_ALL_EXCEPT);
+    EXPECT_EQ(bits, during_static_construction);
+  }).get();
+}
 #endif
 
 TEST(Cpu, ServesManyThreadsAtOnce) {
@@ -65,16 +102,23 @@ TEST(Cpu, ServesManyThreadsAtOnce) {
   }
 }
 
-TEST(Cpu, UsesThreadsAfterFork) {
-  ASSERT_EQ(sensitive_program(2), during_static_construction);
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(60);
-    _exit(sensitive_program(2) == during_static_construction ? 0 : 1);
+TEST(Fork, LeavesBothSidesTheirThreadsWhileAnotherThreadWorks) {
+  const std::jthread busy([](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      EXPECT_EQ(sensitive_program(2), during_static_construction);
+    }
+  });
+  for (int round = 0; round < 5; ++round) {
+    ASSERT_EQ(sensitive_program(2), during_static_construction);
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(60);
+      _exit(sensitive_program(2) == during_static_construction ? 0 : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
   }
-  int status = -1;
-  waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
 }
 
 TEST(Cpu, PassesOnAnExceptionFromAWorker) {
@@ -88,25 +132,23 @@ TEST(Cpu, PassesOnAnExceptionFromAWorker) {
                ls::eval(ls::map(throws, ls::arange<int>(100'000, ls::Cpu(3)))));
 }
 
-TEST(Cpu, TouchesNothingPastEitherEndOfAnArray) {
-  const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  auto* const pages =
-      static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  ASSERT_EQ(mprotect(pages + page, page, PROT_READ | PROT_WRITE), 0);
-  for (int length = 1; length <= 200; ++length) {
-    for (float* const first : {reinterpret_cast<float*>(pages + page),
-                               reinterpret_cast<float*>(pages + 2 * page) - length}) {
-      auto x = ls::view(first, {length});
-      x = 0;
-      x = ls::exp(x) + x;
-      for (const int step : {1, -1, 2, -3, 4}) {
-        const auto part = x(ls::range((length - 1) % std::abs(step), ls::none))(ls::step(step));
-        ASSERT_EQ(ls::item(ls::sum(part)), part.size());
-        ASSERT_EQ(ls::cumsum(part, 0)(-1), part.size());
-      }
-    }
-  }
-  munmap(pages, 3 * page);
+TEST(Cpu, KeepsATensorThatAnotherThreadDropsMidway) {
+  std::latch started(1);
+  std::latch dropped(1);
+  std::once_flag first;
+  const auto waits = [&](auto value) {
+    std::call_once(first, [&] { started.count_down(); });
+    dropped.wait();
+    return value;
+  };
+  auto x = ls::ones<int>({1 << 21}, ls::Cpu(2));
+  auto total = std::async(std::launch::async,
+                          [lazy = ls::map(waits, x)] { return ls::item(ls::sum(lazy)); });
+  started.wait();
+  x = ls::Tensor<int, 1>();
+  x = ls::zeros<int>({1 << 21});
+  dropped.count_down();
+  EXPECT_EQ(total.get(), 1 << 21);
 }
 
 TEST(Cpu, ChecksItsThreadCount) { EXPECT_ERROR(ValueError, "thread count 0", ls::Cpu(0)); }

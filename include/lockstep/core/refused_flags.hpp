@@ -2,7 +2,7 @@
 #pragma once
 
 #if defined(__FAST_MATH__)
-#error "Lockstep cannot keep its bits under -ffast-math or -Ofast: compile this file without it"
+#error "Lockstep cannot keep its bits under -ffast-math, -Ofast or -fp-model=fast=2: leave it out"
 #elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
 #error "Lockstep cannot keep its bits under -ffinite-math-only: compile this file without it"
 #elif defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
@@ -17,8 +17,8 @@
 static_assert(sizeof(0.1) == sizeof(double),
               "Lockstep cannot keep its bits under -fsingle-precision-constant");
 
-// The rest set no macro. icpx's are its defaults, which packet/fence.hpp withstands.
-#if defined(__NVCC__) || defined(__INTEL_LLVM_COMPILER) || defined(__HIP_DEVICE_COMPILE__) || \
+// The rest set no macro. The host's pass speaks for a device's.
+#if defined(__NVCC__) || defined(__SYCL_DEVICE_ONLY__) || defined(__HIP_DEVICE_COMPILE__) || \
     __FINITE_MATH_ONLY__
 #elif !defined(__clang__)
 
@@ -40,14 +40,16 @@ inline void refuse_loose_pragmas(double any) {
 // clang rejects the lines below under these flags, and its message quotes the line.
 // clang-format off
 #pragma clang diagnostic push
+#if !defined(__INTEL_LLVM_COMPILER)  // These are its defaults, which packet/fence.hpp withstands.
 #pragma clang diagnostic ignored "-Wignored-pragmas"
 #pragma float_control(except, on, push)  // Lockstep cannot keep its bits under -ffast-math, -funsafe-math-optimizations, -fassociative-math, -freciprocal-math, -fno-signed-zeros or -fapprox-func
 #pragma float_control(pop)
+#endif
 #if __has_warning("-Wnan-infinity-disabled")
 #pragma clang diagnostic error "-Wnan-infinity-disabled"
 #pragma clang diagnostic ignored "-Wgnu-line-marker"
 // An installed header is a system header, where that error is silent. A line marker ends that.
-# 51 __FILE__
+# 53 __FILE__
 static_assert(!__builtin_isnan(0.0));  // Lockstep cannot keep its bits under -fno-honor-nans
 static_assert(!__builtin_isinf(0.0));  // Lockstep cannot keep its bits under -fno-honor-infinities
 #endif

@@ -7,11 +7,17 @@
 #include <charconv>
 #include <cstdlib>
 #include <exception>
+#include <new>
 #include <string>
 
 #include "core/message.hpp"
 #include "lockstep/core/error.hpp"
 #include "lockstep/packet/environment.hpp"
+
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" __attribute__((weak)) void __tsan_release(void* address);
+extern "C" __attribute__((weak)) void __tsan_acquire(void* address);
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace lockstep::detail {
 namespace {
@@ -43,26 +49,32 @@ void survive_fork() {
 
 [[maybe_unused]] const bool ready_for_fork = (survive_fork(), true);
 
-}  // namespace
-
-int default_threads() {
-  static const int threads = threads_from_environment();
-  return threads;
-}
-
-void parallel_for(std::int64_t tasks, std::int64_t elements, int threads,
-                  const std::function<void(std::int64_t, std::int64_t)>& work) {
-  const auto wanted = static_cast<int>(std::min<std::int64_t>(
-      {threads != 0 ? threads : default_threads(), tasks, elements / least_elements_a_thread}));
-  if (wanted <= 1) {
-    const DefaultEnvironment guard;
-    work(0, tasks);
-    return;
+/// What a thread did before `release` happens before what any does after `acquire`. OpenMP sees to
+/// that, but ThreadSanitizer, in a program that has it, cannot see into OpenMP and must be told.
+struct Handover {
+  void release() {
+    if (__tsan_release != nullptr) {
+      __tsan_release(this);
+    }
   }
+
+  void acquire() {
+    if (__tsan_acquire != nullptr) {
+      __tsan_acquire(this);
+    }
+  }
+};
+
+void run_on_team(int threads, std::int64_t tasks,
+                 const std::function<void(std::int64_t, std::int64_t)>& work) {
   survive_fork();
   std::exception_ptr failure;
-#pragma omp parallel num_threads(wanted)
+  Handover to_workers;
+  Handover to_caller;
+  to_workers.release();
+#pragma omp parallel num_threads(threads)
   {
+    to_workers.acquire();
     const DefaultEnvironment guard;
     const std::int64_t team = omp_get_num_threads();
     const auto start = [&](std::int64_t member) {
@@ -74,10 +86,33 @@ void parallel_for(std::int64_t tasks, std::int64_t elements, int threads,
 #pragma omp critical(lockstep_failure)
       failure = failure ? failure : std::current_exception();
     }
+    to_caller.release();
   }
+  to_caller.acquire();
   if (failure) {
     std::rethrow_exception(failure);
   }
+}
+
+}  // namespace
+
+int default_threads() {
+  static const int threads = threads_from_environment();
+  return threads;
+}
+
+void parallel_for(std::int64_t tasks, std::int64_t elements, int threads,
+                  const std::function<void(std::int64_t, std::int64_t)>& work) try {
+  const auto wanted = static_cast<int>(std::min<std::int64_t>(
+      {threads != 0 ? threads : default_threads(), tasks, elements / least_elements_a_thread}));
+  if (wanted > 1) {
+    run_on_team(wanted, tasks, work);
+  } else {
+    const DefaultEnvironment guard;
+    work(0, tasks);
+  }
+} catch (const std::bad_alloc&) {
+  throw MemoryError("cannot allocate host memory for a kernel's buffers");
 }
 
 }  // namespace lockstep::detail
