@@ -69,6 +69,15 @@ struct WorkGroup {
 };
 
 /// A Handle is the kernel itself, or its address on the device.
+template <class Handle>
+const auto& kernel_of(const Handle& handle) {
+  if constexpr (std::is_pointer_v<Handle>) {
+    return *handle;
+  } else {
+    return handle;
+  }
+}
+
 template <class Kernel, class Handle>
 struct SyclKernel {
   struct Local {
@@ -78,16 +87,26 @@ struct SyclKernel {
 
   void operator()(sycl::nd_item<1> item) const {
     const WorkGroup group{item, first_group, local[0].mailboxes};
-    if constexpr (std::is_pointer_v<Handle>) {
-      (*kernel)(group, local[0].shared);
-    } else {
-      kernel(group, local[0].shared);
-    }
+    kernel_of(kernel)(group, local[0].shared);
   }
 
   Handle kernel;
   std::uint32_t first_group;
   sycl::local_accessor<Local> local;
+};
+
+template <class Handle>
+struct SyclRowsKernel {
+  void operator()(sycl::nd_item<2> item) const {
+    if (const std::size_t row = item.get_global_id(0); row < rows) {
+      kernel_of(kernel)(static_cast<std::uint32_t>(row), item.get_global_id(1), [&](bool holds) {
+        return sycl::all_of_group(item.get_sub_group(), holds);
+      });
+    }
+  }
+
+  Handle kernel;
+  std::size_t rows;
 };
 
 /// SYCL cannot free in queue order. But a block that is given back is at once fit for later work on
@@ -235,13 +254,29 @@ class Sycl : public detail::Gpu<Sycl> {
 
   template <class Kernel>
   void launch(const Kernel& kernel) const {
-    if constexpr (sizeof(Kernel) <= largest_argument) {
-      submit<Kernel>(kernel, kernel.groups());
-    } else {
-      const auto copy = allocate(sizeof(Kernel));
-      upload(copy.get(), &kernel, sizeof(Kernel));
-      submit<Kernel>(static_cast<const Kernel*>(copy.get()), kernel.groups());
-    }
+    with_handle(kernel, [&](const auto& handle) { submit<Kernel>(handle, kernel.groups()); });
+  }
+
+  bool vectorises_threads() const { return is_cpu_; }
+
+  /// One thread an element, in the order of memory. A group is as many whole rows as fit.
+  template <class Kernel>
+  void launch_by_rows(const Kernel& kernel, std::int64_t rows, std::int64_t columns) const {
+    constexpr std::int64_t lanes = 16;
+    const std::int64_t parts = detail::divide_up(columns, widest_group_);
+    const std::int64_t width = detail::divide_up(columns, parts * lanes) * lanes;
+    const std::int64_t height = std::min(rows, widest_group_ / width);
+    const auto range = [](std::int64_t down, std::int64_t across) {
+      return sycl::range<2>(static_cast<std::size_t>(down), static_cast<std::size_t>(across));
+    };
+    const sycl::nd_range<2> grid(range(detail::divide_up(rows, height) * height, parts * width),
+                                 range(height, width));
+    with_handle(kernel, [&]<class Handle>(const Handle& handle) {
+      attempt("a kernel could not be launched", [&] {
+        queue().parallel_for(
+            grid, detail::SyclRowsKernel<Handle>{handle, static_cast<std::size_t>(rows)});
+      });
+    });
   }
 
  private:
@@ -268,6 +303,17 @@ class Sycl : public detail::Gpu<Sycl> {
                                "with icpx, compile and link with -fp-model=precise "
                                "-foffload-fp32-prec-div -foffload-fp32-prec-sqrt");
       passed.insert(queue().get_device());
+    }
+  }
+
+  template <class Kernel, class Use>
+  void with_handle(const Kernel& kernel, Use use) const {
+    if constexpr (sizeof(Kernel) <= largest_argument) {
+      use(kernel);
+    } else {
+      const auto copy = allocate(sizeof(Kernel));
+      upload(copy.get(), &kernel, sizeof(Kernel));
+      use(static_cast<const Kernel*>(copy.get()));
     }
   }
 
@@ -309,6 +355,9 @@ class Sycl : public detail::Gpu<Sycl> {
   }
 
   std::shared_ptr<detail::QueueMemory> memory_;
+  bool is_cpu_ = queue().get_device().is_cpu();
+  std::int64_t widest_group_ = static_cast<std::int64_t>(
+      queue().get_device().get_info<sycl::info::device::max_work_group_size>());
 };
 
 }  // namespace lockstep

@@ -27,6 +27,27 @@ bool has_packed_sources(const Plan& plan, int width, int most_loops) {
          });
 }
 
+bool has_plain_rows(const Plan& plan) {
+  const auto is_plain = [](const Access& access) {
+    return !access.counts && access.address.slopes[0] == 1;
+  };
+  // Rounding rows and columns up to whole groups must leave the threads' count in an int.
+  return plan.loops.extents[0] >= 16 && plan.loops.size() < 1 << 29 && is_plain(plan.targets[0]) &&
+         std::ranges::all_of(plan.sources, is_plain);
+}
+
+Access common_box(const Plan& plan) {
+  Access common{.address = {}, .high = plan.loops.extents, .terms = {}};
+  for (const Access& source : plan.sources) {
+    for (int slot = 0; slot < plan.loops.rank; ++slot) {
+      common.low[slot] = std::max(common.low[slot], source.low[slot]);
+      common.high[slot] =
+          std::max(common.low[slot], std::min(common.high[slot], source.high[slot]));
+    }
+  }
+  return common;
+}
+
 Stepping choose_stepping(const Shape& loops, int lanes) {
   const auto idle_share = [&](int slot) {
     const std::int64_t extent = loops.extents[slot];

@@ -150,10 +150,6 @@ inline constexpr int widest_element = [] {
   return sizes >= 8 ? 8 : sizes >= 4 ? 4 : sizes >= 2 ? 2 : 1;
 }();
 
-LOCKSTEP_INLINE constexpr std::int64_t divide_up(std::int64_t count, std::int64_t by) {
-  return (count + by - 1) / by;
-}
-
 /// Splits a row-major position into coordinates, slot 0 first.
 template <class Unsigned, int Rank>
 struct Decoder {
@@ -165,9 +161,17 @@ struct Decoder {
   }
 
   LOCKSTEP_INLINE Row<Unsigned, Rank> operator()(Unsigned position) const {
-    Row<Unsigned, Rank> coordinates;
+    return from_slot<0>(position);
+  }
+
+  /// A row is a run along slot 0.
+  LOCKSTEP_INLINE Row<Unsigned, Rank> row_start(Unsigned row) const { return from_slot<1>(row); }
+
+  template <int First>
+  LOCKSTEP_INLINE Row<Unsigned, Rank> from_slot(Unsigned position) const {
+    Row<Unsigned, Rank> coordinates{};
     LOCKSTEP_UNROLL
-    for (int slot = 0; slot + 1 < Rank; ++slot) {
+    for (int slot = First; slot + 1 < Rank; ++slot) {
       const Unsigned outer = position / by[slot];
       coordinates[slot] = position - outer * by[slot].value();
       position = outer;

@@ -1,6 +1,7 @@
 // Picks the kernel for an elementwise assignment on a GPU.
 #pragma once
 
+#include "lockstep/kernel/gpu/map_by_rows.hpp"
 #include "lockstep/kernel/gpu/map_packed.hpp"
 #include "lockstep/kernel/gpu/map_stepped.hpp"
 #include "lockstep/kernel/gpu/map_tiled.hpp"
@@ -26,6 +27,14 @@ void map(const Device& device, const Formula& formula, Plan plan) {
   if constexpr (terms > 0) {
     if (plan.remaps()) {
       device.launch(SteppedMap<Formula, std::int32_t, rank, boxed, terms, lanes>(formula, plan));
+      return;
+    }
+  }
+  if constexpr (requires { device.vectorises_threads(); }) {
+    if (device.vectorises_threads() && has_plain_rows(plan)) {
+      const std::int64_t columns = plan.loops.extents[0];
+      device.launch_by_rows(MapByRows<Formula, rank, boxed>(formula, plan),
+                            plan.loops.size() / columns, columns);
       return;
     }
   }

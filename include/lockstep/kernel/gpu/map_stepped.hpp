@@ -54,9 +54,12 @@ struct SteppedMap {
       at[slot] *= scales[slot];
     }
     const Unsigned step_at = step_coordinate.at(at);
-    const SteppedOperands<Source, N, skips_repeats> operands{sources.at,
-                                                             {at, step_at, gap, extent - step_at}};
-    target.store(operands.cursor, to_stored(evaluate<true>(formula, operands)));
+    assign({at, step_at, gap, extent - step_at});
+  }
+
+  LOCKSTEP_DEVICE_INLINE void assign(const Cursor<Unsigned, Rank>& cursor) const {
+    const SteppedOperands<Source, N, skips_repeats> operands{sources.at, cursor};
+    target.store(cursor, to_stored(evaluate<true>(formula, operands)));
   }
 
   Formula formula;

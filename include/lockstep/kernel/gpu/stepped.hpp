@@ -22,6 +22,10 @@ struct Cursor {
   Unsigned gap;
   /// The steps from lane 0 to the end of that slot; 0 for a thread that is outside the loops.
   Unsigned room;
+  /// Elements that loads and stores lie past `at`, where every array has a stride of 1.
+  std::size_t skipped = 0;
+  /// Whether every array is known to have an element in every lane.
+  bool interior = false;
 
   LOCKSTEP_INLINE bool has(int lane) const { return static_cast<Unsigned>(lane) * gap < room; }
 };
@@ -82,8 +86,9 @@ struct Box {
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
       inside[lane] =
-          across &
-          (cursor.step_at - step_low + static_cast<Unsigned>(lane) * cursor.gap < step_span);
+          cursor.interior |
+          (across &
+           (cursor.step_at - step_low + static_cast<Unsigned>(lane) * cursor.gap < step_span));
     }
     return inside;
   }
@@ -105,7 +110,7 @@ struct NoBox {
     Row<bool, N> inside;
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
-      inside[lane] = cursor.has(lane);
+      inside[lane] = cursor.interior | cursor.has(lane);
     }
     return inside;
   }
@@ -157,8 +162,9 @@ struct SteppedAccess {
   }
 
   template <class T>
-  LOCKSTEP_INLINE T* element(Unsigned at) const {
-    return computed_here(static_cast<T*>(const_cast<void*>(data)) + static_cast<Index>(at));
+  LOCKSTEP_INLINE T* element(Unsigned at, std::size_t skipped = 0) const {
+    return computed_here(static_cast<T*>(const_cast<void*>(data)) + static_cast<Index>(at) +
+                         skipped);
   }
 
   template <class T, int N>
@@ -168,7 +174,7 @@ struct SteppedAccess {
     Row<T, N> values;
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
-      const T* const source = element<const T>(where.addresses[lane]);
+      const T* const source = element<const T>(where.addresses[lane], cursor.skipped);
       values[lane] = where.present[lane] ? *source : fill;
     }
     return values;
@@ -179,7 +185,7 @@ struct SteppedAccess {
     const Located<N> where = locate<N>(cursor);
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
-      T* const target = element<T>(where.addresses[lane]);
+      T* const target = element<T>(where.addresses[lane], cursor.skipped);
       if (where.present[lane]) {
         *target = values[lane];
       }
