@@ -1,6 +1,7 @@
 // The host's side of choosing and sizing GPU kernels.
 #include <algorithm>
 
+#include "kernel/gpu/traffic.hpp"
 #include "lockstep/kernel/gpu/map.hpp"
 
 namespace lockstep::detail::gpu {
@@ -29,7 +30,7 @@ bool has_packed_sources(const Plan& plan, int width, int most_loops) {
 
 bool has_plain_rows(const Plan& plan) {
   const auto is_plain = [](const Access& access) {
-    return !access.counts && access.address.slopes[0] == 1;
+    return !access.counts && access.terms.empty() && access.address.slopes[0] == 1;
   };
   // Rounding rows and columns up to whole groups must leave the threads' count in an int.
   return plan.loops.extents[0] >= 16 && plan.loops.size() < 1 << 29 && is_plain(plan.targets[0]) &&
@@ -62,6 +63,25 @@ Stepping choose_stepping(const Shape& loops, int lanes) {
     best = idle_share(slot) < idle_share(best) ? slot : best;
   }
   return {best, divide_up(loops.extents[best], lanes)};
+}
+
+std::int64_t choose_interleaving(const Plan& plan, const Shape& grid) {
+  constexpr std::int64_t bytes_that_stay_cached = 1 << 20;
+  constexpr std::int64_t most_parts = 1 << 12;
+  std::int64_t parts = 1;
+  for (const Access& source : plan.sources) {
+    const Slots strides = byte_strides(source);
+    std::int64_t bytes_read = source.element_size;
+    std::int64_t outer = grid.size();
+    for (int slot = 0; slot < grid.rank; outer /= grid.extents[slot++]) {
+      if (bytes_read > bytes_that_stay_cached && strides[slot] < 2 * sector &&
+          outer <= most_parts) {
+        parts = std::max(parts, outer);
+      }
+      bytes_read *= strides[slot] == 0 ? 1 : plan.loops.extents[slot];
+    }
+  }
+  return parts;
 }
 
 Plan part_of(Plan plan, std::int64_t first, std::int64_t end) {

@@ -12,6 +12,9 @@
 
 namespace lockstep::detail::gpu {
 
+/// The threads that read memory together.
+inline constexpr int warp = 32;
+
 struct NothingShared {};
 
 /// A kernel may say how many groups should fit on a multiprocessor, which caps its registers.

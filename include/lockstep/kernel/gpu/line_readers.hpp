@@ -1,6 +1,7 @@
-// The ways to evaluate a formula over a line tile. Places outside the array get the value
-// `outside`.
+// The ways to evaluate a formula over a line tile.
 #pragma once
+
+#include <optional>
 
 #include "lockstep/kernel/gpu/line_tile.hpp"
 
@@ -30,10 +31,12 @@ struct PackedLineReader {
   static constexpr bool possible = math_weight<Formula> == 0 && Formula::operands <= 3;
 
   /// The plan without its inner loop, if it suits.
-  static std::optional<Plan> plan_for(Plan three, const LineTile& tile) {
-    if (tile.extents[0] != 1 || tile.levels() < held_levels || tile.extents[1] % width != 0) {
+  static std::optional<Plan> plan_for(const LineLoops& loops, const LineTile& tile) {
+    if (loops.placement.loops != 0 || tile.extents[0] != 1 || tile.bits[0] != 0 ||
+        tile.levels() < held_levels || tile.extents[1] % width != 0) {
       return std::nullopt;
     }
+    Plan three = loops.plan;
     three.change_loops(squeeze_map(three.loops, std::array{std::int64_t{-1}}));
     return has_packed_sources(three, width, 2) ? std::optional(std::move(three)) : std::nullopt;
   }
@@ -67,49 +70,45 @@ struct PackedLineReader {
 template <class Reader>
 concept ReadsPacks = requires { Reader::width; };
 
-/// Evaluates a stripe where three loops describe the sources.
+/// Some of a stripe's lanes, from `first_lane` on, in a tile that lies `skipped` places further.
+struct StripePart {
+  const Stripe& stripe;
+  std::uint32_t first_lane;
+  std::uint32_t skipped;
+  std::int32_t room;
+};
+
+/// Evaluates stripes where three loops describe the sources.
 template <class Formula, bool Boxed>
 struct ThreeLoopReader {
   using Source = SteppedAccess<std::int32_t, 3, Boxed, 0>;
   using T = typename Formula::Value;
   static constexpr int batch = math_weight<Formula> > 0 ? 4 : Formula::operands > 2 ? 8 : held;
 
-  ThreeLoopReader(const Formula& the_formula, const Plan& plan, const LineTile& tile)
+  ThreeLoopReader(const Formula& the_formula, const LineLoops& loops, const LineTile& tile)
       : formula(the_formula),
-        sources(kernel_accesses<Source, Formula::operands>(plan.sources, tile.stepping)) {}
+        striping(tile, loops.source_strides, sizeof(T)),
+        sources(kernel_accesses<Source, Formula::operands>(
+            loops.plan.sources, Stepping{striping.stepping_slot, striping.gap})) {}
 
-  LOCKSTEP_DEVICE_INLINE void read(const LineTile& tile, const LineTile::Stripe& stripe, T outside,
-                                   T* shared) const {
-    typename Source::Place cursor{{}, 0, tile.gap, stripe.room};
+  LOCKSTEP_DEVICE_INLINE Row<T, batch> read(const StripePart& part) const {
+    typename Source::Place cursor{{}, 0, striping.gap, static_cast<std::uint32_t>(part.room)};
     LOCKSTEP_UNROLL
     for (int slot = 0; slot < 3; ++slot) {
-      cursor.at[slot] = static_cast<std::uint32_t>(stripe.corner[slot]) + stripe.local[slot];
-      cursor.step_at += cursor.at[slot] & tile.if_stepping[slot];
+      cursor.at[slot] = static_cast<std::uint32_t>(part.stripe.at[slot]) +
+                        (part.first_lane * striping.gap & striping.if_stepping[slot]) +
+                        (slot == 1 ? part.skipped : 0);
+      cursor.step_at += cursor.at[slot] & striping.if_stepping[slot];
     }
-    LOCKSTEP_NO_UNROLL
-    for (int first = 0; first < held; first += batch) {
-      const auto values =
-          to_stored(evaluate<false>(formula, SteppedOperands<Source, batch>{sources.at, cursor}));
-      LOCKSTEP_UNROLL
-      for (int lane = 0; lane < batch; ++lane) {
-        (shared + stripe.shared_at)[tile.lane_shared_at[first + lane]] =
-            cursor.has(lane) ? values[lane] : outside;
-      }
-      const std::uint32_t advance = batch * tile.gap;
-      LOCKSTEP_UNROLL
-      for (int slot = 0; slot < 3; ++slot) {
-        cursor.at[slot] += advance & tile.if_stepping[slot];
-      }
-      cursor.step_at += advance;
-      cursor.room = cursor.room > advance ? cursor.room - advance : 0;
-    }
+    return to_stored(evaluate<false>(formula, SteppedOperands<Source, batch>{sources.at, cursor}));
   }
 
   Formula formula;
+  Striping striping;
   Row<Source, Formula::operands> sources;
 };
 
-/// Evaluates a stripe of any plan, decoding each element's position.
+/// Evaluates stripes of any plan, decoding each element's position.
 template <class Formula, class Index, int Rank, bool Boxed, int Terms>
 struct DecodingReader {
   using Source = SteppedAccess<Index, Rank, Boxed, Terms>;
@@ -118,70 +117,70 @@ struct DecodingReader {
   /// Several loads in flight, where that does not make the kernel much longer.
   static constexpr int batch = math_weight<Formula> > 0 || sizeof(Index) == 8 ? 1 : 4;
 
-  DecodingReader(const Formula& the_formula, const Plan& plan)
+  DecodingReader(const Formula& the_formula, const LineLoops& loops, const LineTile& tile)
       : formula(the_formula),
-        sources(kernel_accesses<Source, Formula::operands>(plan.sources, Stepping{0, 1})),
-        decode(plan.loops.extents) {}
-
-  LOCKSTEP_DEVICE_INLINE void read(const LineTile& tile, const LineTile::Stripe& stripe, T outside,
-                                   T* shared) const {
-    const auto start = static_cast<Unsigned>(tile.position(stripe));
-    LOCKSTEP_NO_UNROLL
-    for (int first = 0; first < held; first += batch) {
-      Row<T, batch> values;
-      LOCKSTEP_UNROLL
-      for (int part = 0; part < batch; ++part) {
-        const int lane = first + part;
-        const auto distance =
-            static_cast<Unsigned>(lane) * static_cast<Unsigned>(tile.lane_distance);
-        const auto at = decode(tile.has(stripe, lane) ? start + distance : 0);
-        values[part] =
-            evaluate<false>(formula, SteppedOperands<Source, 1>{sources.at, {at, at[0], 1, 1}})[0];
-      }
-      LOCKSTEP_UNROLL
-      for (int part = 0; part < batch; ++part) {
-        (shared + stripe.shared_at)[tile.lane_shared_at[first + part]] =
-            tile.has(stripe, first + part) ? values[part] : outside;
-      }
+        striping(tile, loops.source_strides, sizeof(T)),
+        sources(kernel_accesses<Source, Formula::operands>(loops.plan.sources, Stepping{0, 1})),
+        decode(loops.plan.loops.extents) {
+    const auto strides = Placement::dense(loops.extents[0], loops.extents[1]).strides;
+    for (int slot = 0; slot < 3; ++slot) {
+      sequence.slopes[slot] = static_cast<Unsigned>(strides[slot]);
     }
+    lane_distance = sequence.slopes[striping.stepping_slot] * striping.gap;
+  }
+
+  LOCKSTEP_DEVICE_INLINE Row<T, batch> read(const StripePart& part) const {
+    const Row<std::int64_t, 3>& first = part.stripe.at;
+    const Unsigned start = sequence.at({{static_cast<Unsigned>(first[0]),
+                                         static_cast<Unsigned>(first[1]) + part.skipped,
+                                         static_cast<Unsigned>(first[2])}}) +
+                           part.first_lane * lane_distance;
+    Row<T, batch> values;
+    LOCKSTEP_UNROLL
+    for (int lane = 0; lane < batch; ++lane) {
+      const Unsigned position = start + static_cast<Unsigned>(lane) * lane_distance;
+      const auto at = decode(striping.has(part.room, lane) ? position : 0);
+      values[lane] =
+          evaluate<false>(formula, SteppedOperands<Source, 1>{sources.at, {at, at[0], 1, 1}})[0];
+    }
+    return values;
   }
 
   Formula formula;
+  Striping striping;
   Row<Source, Formula::operands> sources;
   Decoder<Unsigned, Rank> decode;
+  Form<Unsigned, 3> sequence;
+  Unsigned lane_distance;
 };
 
-/// Calls `use` with a reader that decodes once a thread, if three loops describe the sources. With
-/// `Packs`, it may be the one that reads packs.
+/// Calls `use` with a reader that decodes once a thread. The loops are plain. With `Packs`, it may
+/// be the one that reads packs.
 template <Indexing indexing, bool Packs, class Formula, class Use>
-bool with_fast_reader(const Formula& formula, const Lines& lines, const LineTile& tile, Use use) {
-  const std::optional<Plan> three = lines.three_loops();
-  if (!three || !three->fits_32_bits || three->remaps()) {
-    return false;
-  }
+void with_plain_reader(const Formula& formula, const LineLoops& loops, const LineTile& tile,
+                       Use use) {
   if constexpr (Packs && PackedLineReader<Formula>::possible) {
-    if (const auto two = PackedLineReader<Formula>::plan_for(*three, tile)) {
+    if (const auto two = PackedLineReader<Formula>::plan_for(loops, tile)) {
       use(PackedLineReader<Formula>(formula, *two));
-      return true;
+      return;
     }
   }
-  use(ThreeLoopReader<Formula, indexing.boxed()>(formula, *three, tile));
-  return true;
+  use(ThreeLoopReader<Formula, indexing.boxed()>(formula, loops, tile));
 }
 
-/// Calls `use` with the fastest reader that suits the lines.
+/// Calls `use` with the fastest reader that suits the loops.
 template <int Rank, Indexing indexing, bool Packs, class Formula, class Use>
-void with_line_reader(const Formula& formula, const Lines& lines, const LineTile& tile, Use use) {
-  if (with_fast_reader<indexing, Packs>(formula, lines, tile, use)) {
-    return;
-  }
+void with_line_reader(const Formula& formula, const LineLoops& loops, const LineTile& tile,
+                      Use use) {
   constexpr int rank = Rank > 0 ? Rank : 1;
+  constexpr bool boxed = indexing.boxed();
   constexpr int terms = indexing.remap_terms();
-  const Plan plan = lines.sequence();
-  if (plan.fits_32_bits) {
-    use(DecodingReader<Formula, std::int32_t, rank, indexing.boxed(), terms>(formula, plan));
-  } else {
-    use(DecodingReader<Formula, std::int64_t, rank, indexing.boxed(), terms>(formula, plan));
+  if (loops.is_plain) {
+    with_plain_reader<indexing, Packs>(formula, loops, tile, use);
+  } else if (!loops.plan.fits_32_bits) {
+    use(DecodingReader<Formula, std::int64_t, rank, boxed, terms>(formula, loops, tile));
+  } else if constexpr (rank > 1 || terms > 0) {
+    use(DecodingReader<Formula, std::int32_t, rank, boxed, terms>(formula, loops, tile));
   }
 }
 

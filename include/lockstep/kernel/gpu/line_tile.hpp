@@ -3,12 +3,12 @@
 //
 // A group reads and writes it in stripes, with neighbouring threads at neighbouring addresses. In
 // between, shared memory turns it so that each thread holds 16 consecutive elements of one line, or
-// several whole short lines. One set of kernels thus serves every axis and every shape.
+// several whole short lines. One set of kernels thus serves every axis and every layout.
 #pragma once
 
+#include "lockstep/kernel/gpu/line_loops.hpp"
 #include "lockstep/kernel/gpu/packed.hpp"
 #include "lockstep/kernel/gpu/stepped.hpp"
-#include "lockstep/plan/lines.hpp"
 
 namespace lockstep::detail::gpu {
 
@@ -16,7 +16,6 @@ inline constexpr int tile_threads = 256;
 inline constexpr int held = 16;
 inline constexpr int held_levels = 4;
 inline constexpr int tile_levels = 12;
-inline constexpr int warp = 32;
 
 /// Spreads both stripes and held runs over the banks. It is additive over disjoint bits.
 LOCKSTEP_INLINE constexpr std::uint32_t banked(std::uint32_t place) {
@@ -35,83 +34,104 @@ struct alignas(16) TileMemory {
 
 /// Slot 0 is inner, 1 is along the line, and 2 is outer.
 struct LineTile {
-  /// Makes room for whole lines if `whole_lines` says so and reads can stay efficient.
-  LineTile(const Lines& lines, bool whole_lines);
+  /// With `whole_lines`, gives up some width of access to make room for them.
+  LineTile(const LineLoops& loops, bool whole_lines);
 
   LOCKSTEP_INLINE int levels() const { return bits[1]; }
-  /// The number of tiles along a line.
-  std::int64_t segments() const { return divide_up(extents[1], std::int64_t{1} << bits[1]); }
+  /// The number of groups along a line.
+  LOCKSTEP_INLINE std::int64_t segments() const { return std::int64_t{last_tile[1]} + 1; }
 
-  /// The tile's first coordinates.
-  LOCKSTEP_INLINE Row<std::int64_t, 3> corner(std::uint32_t group) const {
-    const Coordinates<3> index = decode(group);
-    return {{std::int64_t{index[0]} << bits[0], std::int64_t{index[1]} << bits[1],
-             std::int64_t{index[2]} << bits[2]}};
+  LOCKSTEP_INLINE Row<std::int64_t, 3> corner(const Coordinates<3>& index) const {
+    return {{std::int64_t{index[0]} * sides[0], std::int64_t{index[1]} * sides[1],
+             std::int64_t{index[2]} * sides[2]}};
   }
 
-  /// A thread's stripe: its lanes step along one slot.
-  struct Stripe {
-    Row<std::int64_t, 3> corner;
-    Coordinates<3> local;
-    /// How much of the stepping slot is left in the tile from lane 0; 0 for a thread outside.
-    std::uint32_t room;
-    std::uint32_t shared_at;
+  /// The coordinates of one of a tile's lines, with the segment for the place.
+  struct Entry {
+    Row<std::int64_t, 3> at;
+    bool exists;
   };
 
-  LOCKSTEP_INLINE Stripe stripe(std::uint32_t group, std::uint32_t thread) const {
+  LOCKSTEP_INLINE Entry entry(std::uint32_t group, std::uint32_t line) const {
     const Coordinates<3> index = decode(group);
-    Stripe result{corner(group), {}, 0, 0};
-    bool inside = true;
-    LOCKSTEP_UNROLL
-    for (int slot = 0; slot < 3; ++slot) {
-      const std::uint32_t side =
-          index[slot] == last_tile[slot] ? last_side[slot] : 1U << bits[slot];
-      result.local[slot] = thread >> thread_shift[slot] & thread_mask[slot];
-      inside = inside & (result.local[slot] < side);
-      result.room += (side - result.local[slot]) & if_stepping[slot];
-    }
-    result.room = inside ? result.room : 0;
-    const std::uint32_t line = result.local[2] << bits[0] | result.local[0];
-    result.shared_at = banked(line << bits[1] | result.local[1]);
-    return result;
-  }
-
-  LOCKSTEP_INLINE bool has(const Stripe& stripe, int lane) const {
-    return static_cast<std::uint32_t>(lane) * gap < stripe.room;
-  }
-
-  /// The row-major position of a stripe's lane 0. Each lane lies `lane_distance` further.
-  LOCKSTEP_INLINE std::int64_t position(const Stripe& stripe) const {
-    const std::int64_t row =
-        (stripe.corner[2] + stripe.local[2]) * extents[1] + stripe.corner[1] + stripe.local[1];
-    return row * extents[0] + stripe.corner[0] + stripe.local[0];
-  }
-
-  /// Where one of a tile's lines has its entry for a segment in a dense [outer][segments][inner]
-  /// array; or -1, if the line is outside.
-  LOCKSTEP_INLINE std::int64_t entry(const Row<std::int64_t, 3>& first, std::uint32_t line,
-                                     std::int64_t segment) const {
-    const std::int64_t inner = first[0] + (line & ((1U << bits[0]) - 1));
+    const Row<std::int64_t, 3> first = corner(index);
+    const std::int64_t inner = first[0] + (line & (sides[0] - 1));
     const std::int64_t outer = first[2] + (line >> bits[0]);
-    return inner < extents[0] && outer < extents[2]
-               ? (outer * decode.by[1].value() + segment) * extents[0] + inner
-               : -1;
+    return {{{inner, index[1], outer}}, inner < extents[0] && outer < extents[2]};
   }
 
   Row<std::int64_t, 3> extents;
   Row<int, 3> bits;
+  /// Where the order is free, a group combines this many tiles along the line as it reads them.
+  std::uint32_t rounds = 1;
+  /// What a group covers, in all its rounds.
+  Coordinates<3> sides;
   Coordinates<3> last_tile;
   Coordinates<3> last_side;
+  Decoder<std::uint32_t, 3> decode;
+  std::int64_t tiles;
+};
+
+/// A thread's part of a tile, whose lanes step along one slot.
+struct Stripe {
+  Row<std::int64_t, 3> at;
+  std::uint32_t place_in_tile;
+  /// How much is left from lane 0, of the stepping slot and of the line; 0 for a thread outside.
+  std::int32_t room;
+  std::int32_t room_in_line;
+  std::uint32_t shared_at;
+};
+
+/// How a tile is cut into stripes that follow one array's memory.
+struct Striping {
+  Striping(const LineTile& tile, const Slots& byte_strides, int cell_size);
+
+  LOCKSTEP_INLINE Stripe stripe(const LineTile& tile, std::uint32_t group,
+                                std::uint32_t thread) const {
+    const Coordinates<3> index = tile.decode(group);
+    Stripe result{tile.corner(index), 0, 0, 0, 0};
+    Coordinates<3> local;
+    Row<std::int32_t, 3> left;
+    LOCKSTEP_UNROLL
+    for (int slot = 0; slot < 3; ++slot) {
+      const std::uint32_t side =
+          index[slot] == tile.last_tile[slot] ? tile.last_side[slot] : tile.sides[slot];
+      local[slot] = thread >> thread_shift[slot] & thread_mask[slot];
+      result.at[slot] += local[slot];
+      left[slot] = static_cast<std::int32_t>(side - local[slot]);
+      result.room += left[slot] & static_cast<std::int32_t>(if_stepping[slot]);
+    }
+    const bool inside = left[0] > 0 && left[1] > 0 && left[2] > 0;
+    result.place_in_tile = local[1];
+    result.room = inside ? result.room : 0;
+    result.room_in_line = left[1];
+    result.shared_at = banked((local[2] << tile.bits[0] | local[0]) << tile.bits[1] | local[1]);
+    return result;
+  }
+
+  template <class T>
+  LOCKSTEP_INLINE T& cell(T* shared, const Stripe& stripe, int lane) const {
+    return *reinterpret_cast<T*>(reinterpret_cast<char*>(shared + stripe.shared_at) +
+                                 lane_bytes[lane]);
+  }
+
+  LOCKSTEP_INLINE bool has(std::int32_t room, int lane) const {
+    return lane * static_cast<std::int32_t>(gap) < room;
+  }
+
+  /// How far a position moves from one lane to the next.
+  LOCKSTEP_INLINE std::int64_t lane_distance(const Row<std::int64_t, 3>& strides) const {
+    return (stepping_slot == 0 ? strides[0] : stepping_slot == 1 ? strides[1] : strides[2]) * gap;
+  }
+
   Row<int, 3> thread_shift;
   Coordinates<3> thread_mask;
-  Decoder<std::uint32_t, 3> decode;
-  Stepping stepping;
+  int stepping_slot;
+  std::uint32_t gap;
   /// All ones for the stepping slot, else zero.
   Coordinates<3> if_stepping{};
-  std::uint32_t gap;
-  std::int64_t lane_distance;
-  Row<std::uint32_t, held> lane_shared_at;
-  std::int64_t tiles;
+  /// From lane 0's cell in shared memory to each lane's.
+  Row<std::uint32_t, held> lane_bytes;
 };
 
 }  // namespace lockstep::detail::gpu

@@ -15,6 +15,16 @@ LOCKSTEP_DEVICE_INLINE T combine(const Monoid<T, Op>& monoid, T earlier, T later
   return invoke_on_device(monoid.op, Packet<T, 1>(earlier), Packet<T, 1>(later))[0];
 }
 
+template <int Count, class T, class Op>
+LOCKSTEP_DEVICE_INLINE T subtree(const Monoid<T, Op>& monoid, const T* leaves) {
+  if constexpr (Count == 1) {
+    return *leaves;
+  } else {
+    return combine(monoid, subtree<Count / 2>(monoid, leaves),
+                   subtree<Count / 2>(monoid, leaves + Count / 2));
+  }
+}
+
 template <class T, class Group>
 LOCKSTEP_DEVICE_INLINE T exchange(const Group& group, T value, int distance) {
   using Bits = UnsignedOfSize<sizeof(T)>;
@@ -26,6 +36,26 @@ LOCKSTEP_DEVICE_INLINE T exchange(const Group& group, T value, int distance) {
   return __builtin_bit_cast(T, static_cast<Bits>(traded));
 }
 
+/// Whether neither order nor grouping can change a result.
+template <class T, class Op>
+inline constexpr bool is_order_free =
+    (Integer<T> && !IsFunctor<Op>) || std::same_as<Op, function::minimum> ||
+    std::same_as<Op, function::maximum> || std::same_as<Op, function::fmin> ||
+    std::same_as<Op, function::fmax>;
+
+/// Where a kernel that keeps the shape writes.
+template <class T>
+struct LineResults {
+  LineResults(T* the_data, const LineLoops& loops, const LineTile& tile)
+      : data(the_data),
+        placement(loops.placement),
+        striping(tile, loops.result_strides, sizeof(T)) {}
+
+  T* data;
+  Placement placement;
+  Striping striping;
+};
+
 /// One group's work on one tile. Every thread must make every call.
 template <class T, class Group>
 struct TileWork {
@@ -33,14 +63,23 @@ struct TileWork {
   const Group& group;
   TileMemory<T>& shared;
 
-  template <ReadsPacks Reader>
-  LOCKSTEP_DEVICE_INLINE Held<T> read(const Reader& reader, T outside) const {
-    return reader.read_held(tile, group.index(), group.thread(), outside);
+  /// Places outside the array get the identity. Without `Rounds`, the tile has only one.
+  template <bool Rounds = false, ReadsPacks Reader, class Op>
+  LOCKSTEP_DEVICE_INLINE Held<T> read(const Reader& reader, const Monoid<T, Op>& monoid) const {
+    return reader.read_held(tile, group.index(), group.thread(), monoid.identity);
   }
 
-  template <class Reader>
-  LOCKSTEP_DEVICE_INLINE Held<T> read(const Reader& reader, T outside) const {
-    reader.read(tile, tile.stripe(group.index(), group.thread()), outside, shared.tile);
+  template <bool Rounds = false, class Reader, class Op>
+  LOCKSTEP_DEVICE_INLINE Held<T> read(const Reader& reader, const Monoid<T, Op>& monoid) const {
+    const Stripe stripe = reader.striping.stripe(tile, group.index(), group.thread());
+    LOCKSTEP_NO_UNROLL
+    for (int first = 0; first < held; first += Reader::batch) {
+      const auto batch = read_batch<Rounds>(reader, monoid, stripe, first);
+      LOCKSTEP_UNROLL
+      for (int lane = 0; lane < Reader::batch; ++lane) {
+        reader.striping.cell(shared.tile, stripe, first + lane) = batch[lane];
+      }
+    }
     group.barrier();
     Held<T> values;
     LOCKSTEP_UNROLL
@@ -50,33 +89,38 @@ struct TileWork {
     return values;
   }
 
-  /// Writes the tile to a dense array, as finish(value, place along the tile's line).
+  /// Writes the tile, as finish(value, place along the tile's line).
   template <class Reader, class Finish>
-  LOCKSTEP_DEVICE_INLINE void write(const Reader& /*reader*/, const Held<T>& values, T* results,
-                                    const Finish& finish) const {
+  LOCKSTEP_DEVICE_INLINE void write(const Reader& /*reader*/, const Held<T>& values,
+                                    const LineResults<T>& results, const Finish& finish) const {
     LOCKSTEP_UNROLL
     for (int at = 0; at < held; ++at) {
       own()[at] = values[at];
     }
     group.barrier();
-    const LineTile::Stripe stripe = tile.stripe(group.index(), group.thread());
-    T* target = results + tile.position(stripe);
-    const T* const striped = shared.tile + stripe.shared_at;
-    const std::uint32_t along = tile.gap & tile.if_stepping[1];
-    LOCKSTEP_UNROLL
-    for (int lane = 0; lane < held; ++lane, target = computed_here(target + tile.lane_distance)) {
-      const Packet<T, 1> value = striped[tile.lane_shared_at[lane]];
-      if (tile.has(stripe, lane)) {
-        *target =
-            canonical(finish(value, stripe.local[1] + static_cast<std::uint32_t>(lane) * along))[0];
+    const Striping& striping = results.striping;
+    const Stripe stripe = striping.stripe(tile, group.index(), group.thread());
+    const std::int64_t position = results.placement.position(stripe.at);
+    const std::int64_t distance = striping.lane_distance(results.placement.strides);
+    if (results.placement.loops == 0) {
+      T* target = results.data + position;
+      LOCKSTEP_UNROLL
+      for (int lane = 0; lane < held; ++lane, target = computed_here(target + distance)) {
+        write_lane(striping, stripe, lane, target, finish);
+      }
+    } else {
+      LOCKSTEP_NO_UNROLL
+      for (int lane = 0; lane < held && striping.has(stripe.room, lane); ++lane) {
+        write_lane(striping, stripe, lane,
+                   results.data + results.placement.offset(position + lane * distance), finish);
       }
     }
   }
 
   /// The same in packs, where the tile was read in packs.
   template <ReadsPacks Reader, class Finish>
-  LOCKSTEP_DEVICE_INLINE void write(const Reader& /*reader*/, const Held<T>& values, T* results,
-                                    const Finish& finish) const {
+  LOCKSTEP_DEVICE_INLINE void write(const Reader& /*reader*/, const Held<T>& values,
+                                    const LineResults<T>& results, const Finish& finish) const {
     constexpr int width = Reader::width;
     constexpr std::uint32_t chunks = held / width;
     using Chunk = Pack<T, width>;
@@ -100,20 +144,18 @@ struct TileWork {
               canonical(finish(Packet<T, 1>(pack.lanes[lane]), place.at[0] + lane))[0];
         }
         const auto length = static_cast<std::uint32_t>(tile.extents[1]);
-        *reinterpret_cast<Chunk*>(results + (place.at[1] * length + place.at[0])) = pack;
+        *reinterpret_cast<Chunk*>(results.data + (place.at[1] * length + place.at[0])) = pack;
       }
     }
   }
 
-  /// Writes the value at the start of each line to a dense [outer][segments][inner] array.
-  LOCKSTEP_DEVICE_INLINE void write_line_starts(const Held<T>& values, T* results) const {
+  /// Writes the value at the start of each line, taking the segment for the place.
+  LOCKSTEP_DEVICE_INLINE void write_line_starts(const Held<T>& values, T* results,
+                                                const Placement& placement) const {
     const std::uint32_t first = group.thread() * held;
-    const std::uint32_t in_line = (1U << tile.levels()) - 1;
-    const Row<std::int64_t, 3> corner = tile.corner(group.index());
-    const std::int64_t segment = corner[1] >> tile.levels();
     if (tile.levels() >= held_levels) {
-      if ((first & in_line) == 0) {
-        write_entry(results, tile.entry(corner, first >> tile.levels(), segment), values[0]);
+      if ((first & ((1U << tile.levels()) - 1)) == 0) {
+        write_entry(results, placement, first >> tile.levels(), values[0]);
       }
       return;
     }
@@ -124,8 +166,7 @@ struct TileWork {
     group.barrier();
     for (std::uint32_t line = group.thread(); line < 1U << (tile_levels - tile.levels());
          line += tile_threads) {
-      write_entry(results, tile.entry(corner, line, segment),
-                  shared.tile[banked(line << tile.levels())]);
+      write_entry(results, placement, line, shared.tile[banked(line << tile.levels())]);
     }
   }
 
@@ -189,19 +230,49 @@ struct TileWork {
  private:
   LOCKSTEP_DEVICE_INLINE T* own() const { return shared.tile + banked(group.thread() * held); }
 
-  static LOCKSTEP_DEVICE_INLINE void write_entry(T* results, std::int64_t entry, T value) {
-    if (entry >= 0) {
-      results[entry] = canonical(Packet<T, 1>(value))[0];
+  template <bool Rounds, class Reader, class Op>
+  LOCKSTEP_DEVICE_INLINE auto read_batch(const Reader& reader, const Monoid<T, Op>& monoid,
+                                         const Stripe& stripe, int first) const {
+    const Striping& striping = reader.striping;
+    const auto first_lane = static_cast<std::uint32_t>(first);
+    auto values = Packet<T, Reader::batch>(monoid.identity);
+    std::uint32_t skipped = 0;
+    do {
+      const std::int32_t room =
+          stripe.room - static_cast<std::int32_t>(first_lane * striping.gap +
+                                                  (skipped & striping.if_stepping[1]));
+      const bool inside = room > 0 && static_cast<std::int32_t>(skipped) < stripe.room_in_line;
+      const StripePart part{stripe, first_lane, skipped, inside ? room : 0};
+      auto found = reader.read(part);
+      LOCKSTEP_UNROLL
+      for (int lane = 0; lane < Reader::batch; ++lane) {
+        found[lane] = Scalar::select(striping.has(part.room, lane), found[lane], monoid.identity);
+      }
+      if constexpr (Rounds) {
+        values = monoid.op(values, Packet<T, Reader::batch>::load(found.at));
+      } else {
+        values = Packet<T, Reader::batch>::load(found.at);
+      }
+      skipped += 1U << tile.levels();
+    } while (Rounds && skipped < tile.sides[1]);
+    return to_stored(values);
+  }
+
+  template <class Finish>
+  LOCKSTEP_DEVICE_INLINE void write_lane(const Striping& striping, const Stripe& stripe, int lane,
+                                         T* target, const Finish& finish) const {
+    const Packet<T, 1> value = striping.cell(shared.tile, stripe, lane);
+    const std::uint32_t along = striping.gap & striping.if_stepping[1];
+    if (striping.has(stripe.room, lane)) {
+      *target = canonical(
+          finish(value, stripe.place_in_tile + static_cast<std::uint32_t>(lane) * along))[0];
     }
   }
 
-  template <int Count, class Op>
-  static LOCKSTEP_DEVICE_INLINE T subtree(const Monoid<T, Op>& monoid, const T* leaves) {
-    if constexpr (Count == 1) {
-      return *leaves;
-    } else {
-      return combine(monoid, subtree<Count / 2>(monoid, leaves),
-                     subtree<Count / 2>(monoid, leaves + Count / 2));
+  LOCKSTEP_DEVICE_INLINE void write_entry(T* results, const Placement& placement,
+                                          std::uint32_t line, T value) const {
+    if (const LineTile::Entry entry = tile.entry(group.index(), line); entry.exists) {
+      results[placement.offset(placement.position(entry.at))] = canonical(Packet<T, 1>(value))[0];
     }
   }
 

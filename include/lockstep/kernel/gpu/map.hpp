@@ -11,24 +11,25 @@ namespace lockstep::detail::gpu {
 /// The part of a one-loop plan from `first` up to `end`.
 Plan part_of(Plan plan, std::int64_t first, std::int64_t end);
 
+/// Enough bytes in flight to keep memory busy, where the formula leaves registers for them.
+template <class Formula>
+inline constexpr int stepped_lanes =
+    widest_element<Formula> <= 2 && math_weight<Formula> == 0 && Formula::operands <= 3
+        ? 16
+        : (widest_element<Formula> == 8 ? 4 : 8) / (math_weight<Formula> > 1 ? 2 : 1);
+
 /// The rank and the indexing are the expression's, and bound those of the plan.
 template <int TheRank, Indexing indexing, class Formula, class Device>
 void map(const Device& device, const Formula& formula, Plan plan) {
   constexpr int rank = TheRank > 0 ? TheRank : 1;
   constexpr bool boxed = indexing.boxed();
   constexpr int terms = indexing.remap_terms();
-  constexpr int lanes = (widest_element<Formula> == 8 ? 4 : 8) / (math_weight<Formula> > 1 ? 2 : 1);
+  constexpr int lanes = stepped_lanes<Formula>;
   if (!plan.fits_32_bits) {
     // Few lanes keep a kernel that seldom runs quick to compile.
     constexpr int few = math_weight<Formula> > 0 ? 1 : 4;
     device.launch(SteppedMap<Formula, std::int64_t, rank, boxed, terms, few>(formula, plan));
     return;
-  }
-  if constexpr (terms > 0) {
-    if (plan.remaps()) {
-      device.launch(SteppedMap<Formula, std::int32_t, rank, boxed, terms, lanes>(formula, plan));
-      return;
-    }
   }
   if constexpr (requires { device.vectorises_threads(); }) {
     if (device.vectorises_threads() && has_plain_rows(plan)) {
@@ -52,9 +53,16 @@ void map(const Device& device, const Formula& formula, Plan plan) {
       plan = part_of(plan, packed, row);
     }
   }
-  if constexpr (rank > 1 && Formula::read_sizes != 0) {
-    if (arrange_tiles(plan)) {
-      device.launch(TiledMap<Formula, rank, boxed>(formula, plan));
+  if constexpr (rank > 1 && Formula::read_sizes != 0 && Formula::operands <= most_tiled_sources) {
+    using Tiled = TiledMap<Formula, rank, boxed, terms>;
+    if (const auto tiling = choose_tiling(plan, Tiled::lanes)) {
+      device.launch(Tiled(formula, *tiling));
+      return;
+    }
+  }
+  if constexpr (terms > 0) {
+    if (plan.remaps()) {
+      device.launch(SteppedMap<Formula, std::int32_t, rank, boxed, terms, lanes>(formula, plan));
       return;
     }
   }

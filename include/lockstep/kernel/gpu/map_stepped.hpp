@@ -9,6 +9,10 @@ namespace lockstep::detail::gpu {
 /// Picks the slot that each thread steps along. A gap of 1 means that its lanes are neighbours.
 Stepping choose_stepping(const Shape& loops, int lanes);
 
+/// Into how many parts to cut the groups, which then take turns: outer loops that come back to the
+/// cache lines of a large source thus find them still there. `grid` counts threads.
+std::int64_t choose_interleaving(const Plan& plan, const Shape& grid);
+
 template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N>
 struct SteppedMap {
   static constexpr int threads = 128;
@@ -34,17 +38,21 @@ struct SteppedMap {
     grid.extents[stepping.slot] = divide_up(grid.extents[stepping.slot], N);
     decode = Decoder<Unsigned, Rank>(grid.extents);
     total = static_cast<Unsigned>(grid.size());
+    parts = Divisor<std::uint32_t>(static_cast<std::uint32_t>(choose_interleaving(plan, grid)));
+    groups_a_part =
+        static_cast<Unsigned>(divide_up(grid.size(), std::int64_t{threads} * parts.value()));
     for (int slot = 0; slot < Rank; ++slot) {
       scales[slot] = slot == stepping.slot && stepping.gap == 1 ? N : 1;
     }
     step_coordinate.slopes[stepping.slot] = 1;
   }
 
-  std::int64_t groups() const { return divide_up(static_cast<std::int64_t>(total), threads); }
+  std::int64_t groups() const { return static_cast<std::int64_t>(groups_a_part) * parts.value(); }
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& /*shared*/) const {
-    const Unsigned position = Unsigned{group.index()} * threads + group.thread();
+    const auto [turn, part] = divmod(group.index(), parts);
+    const Unsigned position = (part * groups_a_part + turn) * threads + group.thread();
     if (position >= total) {
       return;
     }
@@ -71,6 +79,8 @@ struct SteppedMap {
   Unsigned gap;
   Unsigned extent;
   Unsigned total;
+  Divisor<std::uint32_t> parts;
+  Unsigned groups_a_part;
 };
 
 }  // namespace lockstep::detail::gpu

@@ -1,116 +1,213 @@
-// Elementwise assignment where an operand's fastest slot is not the target's. A group reads such an
-// operand along slot 1, and turns it in shared memory.
+// Elementwise assignment by tiles, for permuted or remapped operands.
+//
+// The loops are dealt out to two sides, each flattened: columns follow the target through memory,
+// and rows follow the sources. An address is then a column's part plus a row's part. A group works
+// those parts out once for its tile, so neither rank nor pads cost anything for each element. A
+// source that runs along the rows is read that way, and turned in shared memory.
 #pragma once
+
+#include <optional>
 
 #include "lockstep/kernel/gpu/packed.hpp"
 #include "lockstep/kernel/gpu/stepped.hpp"
 
 namespace lockstep::detail::gpu {
 
-template <class Formula, int Rank, bool Boxed>
-struct TiledMap {
-  static constexpr int threads = 256;
-  static constexpr int columns = 32;
-  static constexpr int rows = 64;
-  static constexpr int lanes = columns * rows / threads;
-  using Source = SteppedAccess<std::int32_t, Rank, Boxed, 0>;
-  using Place = typename Source::Place;
+inline constexpr int tiled_thread_bits = 8;
+/// Each has a table in shared memory.
+inline constexpr int most_tiled_sources = 12;
 
-  struct alignas(8) Shared {
-    // One spare element a column keeps both directions free of bank conflicts.
-    UnsignedOfSize<widest_element<Formula>> tile[columns * (rows + 1)];
+struct Tiling {
+  /// The columns, then the rows: their loops, and their part of each access.
+  std::array<Plan, 2> sides;
+  /// A tile's extents, as powers of two.
+  std::array<int, 2> bits;
+  /// One bit for each source.
+  unsigned turned;
+};
+
+/// None where the stepped kernel would do as well, or a term spans several loops.
+std::optional<Tiling> choose_tiling(const Plan& plan, int lanes);
+
+template <class Formula, int Rank, bool Boxed, int Terms>
+struct TiledMap {
+  static constexpr int threads = 1 << tiled_thread_bits;
+  static constexpr int lanes = widest_element<Formula> <= 2 && math_weight<Formula> == 0 ? 16 : 8;
+  /// The target's number, after the sources'.
+  static constexpr int target = Formula::operands;
+  using Result = Stored<typename Formula::Value>;
+  using Entries = Row<std::uint32_t, lanes>;
+
+  /// Tables list a tile's columns, then its rows.
+  struct alignas(16) Shared {
+    std::uint32_t offsets[target + 1][threads + lanes];
+    /// One bit for each array that has an element there.
+    std::uint32_t presence[threads + lanes];
+    // One spare cell a column keeps both directions free of bank conflicts.
+    UnsignedOfSize<(widest_element<Formula> < 4 ? 4 : widest_element<Formula>)>
+        cells[threads * (lanes + 1)];
   };
 
-  TiledMap(const Formula& the_formula, const Plan& plan)
-      : formula(the_formula),
-        target(plan.targets[0], {1, threads / columns}),
-        extents{{static_cast<std::uint32_t>(plan.loops.extents[0]),
-                 static_cast<std::uint32_t>(plan.loops.extents[1])}} {
-    for (int at = 0; at < Formula::operands; ++at) {
-      const Access& source = plan.sources.data()[at];
-      turned[at] = crossing_slot(source, plan.loops) == 1;
-      sources[at] = {source,
-                     turned[at] ? Stepping{0, threads / rows} : Stepping{1, threads / columns}};
+  struct Side {
+    using Source = SteppedAccess<std::int32_t, Rank - 1, Boxed, Terms>;
+
+    Side(const Plan& plan, int the_bits)
+        : sources(kernel_accesses<Source, Formula::operands>(plan.sources, Stepping{0, 1})),
+          target_address(plan.targets[0].address),
+          decode(plan.loops.extents),
+          size(static_cast<std::uint32_t>(plan.loops.size())),
+          bits(the_bits) {}
+
+    std::uint32_t tiles() const { return ((size - 1) >> bits) + 1; }
+
+    LOCKSTEP_DEVICE_INLINE void describe(std::uint32_t position, std::uint32_t entry,
+                                         Shared& shared) const {
+      const Coordinates<Rank - 1> at = decode(position);
+      std::uint32_t presence = 1U << target;
+      LOCKSTEP_UNROLL
+      for (int source = 0; source < target; ++source) {
+        const auto found = sources[source].template locate<1>({at, at[0], 1, 1});
+        shared.offsets[source][entry] = found.addresses[0];
+        presence |= std::uint32_t{found.present[0]} << source;
+      }
+      shared.offsets[target][entry] = target_address.at(at);
+      shared.presence[entry] = position < size ? presence : 0;
     }
-    Shape grid = plan.loops;
-    grid.extents[0] = divide_up(grid.extents[0], columns);
-    grid.extents[1] = divide_up(grid.extents[1], rows);
-    decode = Decoder<std::uint32_t, Rank>(grid.extents);
-    tiles = grid.size();
-  }
 
-  std::int64_t groups() const { return tiles; }
+    Row<Source, Formula::operands> sources;
+    Form<std::uint32_t, Rank - 1> target_address;
+    Decoder<std::uint32_t, Rank - 1> decode;
+    std::uint32_t size;
+    int bits;
+  };
 
-  /// Threads run along slot `Along` of the tile, and step along the other.
-  template <int Along>
-  LOCKSTEP_DEVICE_INLINE Place place(Coordinates<Rank> at, std::uint32_t thread) const {
-    constexpr std::uint32_t side = Along == 0 ? columns : rows;
-    constexpr int other = 1 - Along;
-    at[Along] += thread % side;
-    at[other] += thread / side;
-    const bool inside = at[Along] < extents[Along] && at[other] < extents[other];
-    return {at, at[other], threads / side, inside ? extents[other] - at[other] : 0};
-  }
+  /// A thread's elements: one place on the side that threads run along, and `lanes` on the other.
+  struct Stripe {
+    const Shared& shared;
+    std::uint32_t own_entry;
+    std::uint32_t first_entry;
+
+    LOCKSTEP_DEVICE_INLINE Entries lanes_of(const std::uint32_t* table) const {
+      Entries entries;
+      LOCKSTEP_UNROLL
+      for (int lane = 0; lane < lanes; lane += 4) {
+        const auto pack =
+            *reinterpret_cast<const Pack<std::uint32_t, 4>*>(table + first_entry + lane);
+        Packet<std::uint32_t, 4>::load(pack.lanes).store(entries.at + lane);
+      }
+      return entries;
+    }
+
+    LOCKSTEP_DEVICE_INLINE Located<std::uint32_t, lanes> locate(int array) const {
+      const std::uint32_t own_bit = shared.presence[own_entry] & 1U << array;
+      const Entries presence = lanes_of(shared.presence);
+      Located<std::uint32_t, lanes> found{lanes_of(shared.offsets[array]), {}};
+      LOCKSTEP_UNROLL
+      for (int lane = 0; lane < lanes; ++lane) {
+        found.addresses[lane] += shared.offsets[array][own_entry];
+        found.present[lane] = (presence[lane] & own_bit) != 0;
+      }
+      return found;
+    }
+  };
 
   template <class Group>
-  struct Operands : SteppedOperands<Source, lanes> {
+  struct Operands {
+    static constexpr int lanes = TiledMap::lanes;
+
     const TiledMap& kernel;
     const Group& group;
     Shared& shared;
-    Place turned_cursor;
 
-    using SteppedOperands<Source, TiledMap::lanes>::read;
+    LOCKSTEP_DEVICE_INLINE std::uint32_t width() const { return 1U << kernel.columns.bits; }
+    LOCKSTEP_DEVICE_INLINE std::uint32_t height() const { return 1U << kernel.rows.bits; }
+
+    /// The thread's place along a side of this many bits, and its first place on the other side.
+    LOCKSTEP_DEVICE_INLINE Coordinates<2> place(int bits) const {
+      return {{group.thread() & ((1U << bits) - 1), (group.thread() >> bits) * lanes}};
+    }
+
+    LOCKSTEP_DEVICE_INLINE Stripe own_stripe() const {
+      const Coordinates<2> at = place(kernel.columns.bits);
+      return {shared, at[0], width() + at[1]};
+    }
 
     template <class T>
-    LOCKSTEP_DEVICE_INLINE Values<T, TiledMap::lanes> read(Load<T> leaf, int operand) const {
-      constexpr int count = TiledMap::lanes;
-      if (!kernel.turned[operand]) {
-        return SteppedOperands<Source, count>::read(leaf, operand);
+    LOCKSTEP_DEVICE_INLINE Values<T, lanes> read(Load<T> /*leaf*/, int operand) const {
+      const bool turns = (kernel.turned >> operand & 1) != 0;
+      const Coordinates<2> at = place(turns ? kernel.rows.bits : kernel.columns.bits);
+      const Stripe stripe{shared, at[0] + (turns ? width() : 0), at[1] + (turns ? 0 : width())};
+      auto values =
+          kernel.columns.sources[operand].template load<Stored<T>>(stripe.locate(operand));
+      if (turns) {
+        turn(values, at, operand);
       }
+      return from_stored<T, lanes>(values.at);
+    }
+
+    template <class Leaf>
+    LOCKSTEP_DEVICE_INLINE auto read(Leaf leaf, int operand) const {
+      return own_stripe().locate(operand).read(leaf);
+    }
+
+    template <class T>
+    LOCKSTEP_DEVICE_INLINE void turn(Row<T, lanes>& values, Coordinates<2> from,
+                                     int operand) const {
       using Bits = UnsignedOfSize<sizeof(T)>;
-      const auto loaded = kernel.sources[operand].template load<Bits, count>(turned_cursor);
-      const auto thread = static_cast<int>(group.thread());
       if (operand > 0) {
         group.barrier();
       }
+      const std::uint32_t pitch = height() + 1;
       LOCKSTEP_UNROLL
-      for (int lane = 0; lane < count; ++lane) {
-        shared.tile[(thread / rows + lane * (threads / rows)) * (rows + 1) + thread % rows] =
-            loaded[lane];
+      for (int lane = 0; lane < lanes; ++lane) {
+        shared.cells[(from[1] + static_cast<std::uint32_t>(lane)) * pitch + from[0]] =
+            __builtin_bit_cast(Bits, values[lane]);
       }
       group.barrier();
-      Stored<T> values[count];
+      const Coordinates<2> to = place(kernel.columns.bits);
+      const auto* const cells = shared.cells + (to[0] * pitch + to[1]);
       LOCKSTEP_UNROLL
-      for (int lane = 0; lane < count; ++lane) {
-        values[lane] = __builtin_bit_cast(
-            Stored<T>,
-            static_cast<Bits>(shared.tile[thread % columns * (rows + 1) + thread / columns +
-                                          lane * (threads / columns)]));
+      for (int lane = 0; lane < lanes; ++lane) {
+        values[lane] = __builtin_bit_cast(T, static_cast<Bits>(cells[lane]));
       }
-      return from_stored<T, count>(values);
     }
   };
 
+  TiledMap(const Formula& the_formula, const Tiling& tiling)
+      : formula(the_formula),
+        columns(tiling.sides[0], tiling.bits[0]),
+        rows(tiling.sides[1], tiling.bits[1]),
+        results(static_cast<Result*>(const_cast<void*>(tiling.sides[0].targets[0].data))),
+        turned(tiling.turned),
+        rows_first(rows.tiles() < columns.tiles() / 16),
+        inner_tiles(rows_first ? rows.tiles() : columns.tiles()) {}
+
+  std::int64_t groups() const { return std::int64_t{columns.tiles()} * rows.tiles(); }
+
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
-    Coordinates<Rank> corner = decode(group.index());
-    corner[0] *= columns;
-    corner[1] *= rows;
-    const Operands<Group> operands{{sources.at, place<0>(corner, group.thread())},
-                                   *this,
-                                   group,
-                                   shared,
-                                   place<1>(corner, group.thread())};
-    target.store(operands.cursor, to_stored(evaluate<true>(formula, operands)));
+    const Operands<Group> operands{*this, group, shared};
+    const auto [outer, inner] = divmod(group.index(), inner_tiles);
+    if (const std::uint32_t column = group.thread(); column < operands.width()) {
+      columns.describe(((rows_first ? outer : inner) << columns.bits) + column, column, shared);
+    }
+    if (const std::uint32_t row = threads - 1 - group.thread(); row < operands.height()) {
+      rows.describe(((rows_first ? inner : outer) << rows.bits) + row, operands.width() + row,
+                    shared);
+    }
+    group.barrier();
+    const auto values = to_stored(evaluate<true>(formula, operands));
+    operands.own_stripe().locate(target).store(results, values);
   }
 
   Formula formula;
-  Row<Source, Formula::operands> sources;
-  Row<bool, Formula::operands> turned;
-  SteppedAccess<std::int32_t, Rank, false, 0> target;
-  Row<std::uint32_t, 2> extents;
-  Decoder<std::uint32_t, Rank> decode;
-  std::int64_t tiles;
+  Side columns;
+  Side rows;
+  Result* results;
+  unsigned turned;
+  /// Tiles that share cache lines must run close in time, so a long side goes outside.
+  bool rows_first;
+  Divisor<std::uint32_t> inner_tiles;
 };
 
 }  // namespace lockstep::detail::gpu

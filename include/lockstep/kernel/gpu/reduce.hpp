@@ -15,39 +15,60 @@ struct ReduceTiles {
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
     const TileWork<T, Group> work{tile, group, shared};
-    work.write_line_starts(work.totals(monoid, work.read(reader, monoid.identity), 0), totals);
+    const Held<T> values = work.template read<is_order_free<T, Op>>(reader, monoid);
+    work.write_line_starts(work.totals(monoid, values, 0), totals, placement);
   }
 
   Reader reader;
   LineTile tile;
   Monoid<T, Op> monoid;
   T* totals;
+  Placement placement;
 };
 
-/// Room for one total for each segment of each line.
-template <class T, class Device>
-std::shared_ptr<T> allocate_totals(const Device& device, const Lines& lines, const LineTile& tile) {
-  const auto count = static_cast<std::size_t>(lines.outer * tile.segments() * lines.inner);
-  return std::static_pointer_cast<T>(device.allocate(count * sizeof(T)));
+/// One total for each segment of each line, as a dense [outer][segments][inner] array. There are
+/// none where a line is one segment.
+template <class T>
+struct SegmentTotals {
+  template <class Device>
+  SegmentTotals(const Device& device, const LineTile& tile)
+      : placement(Placement::dense(tile.extents[0], tile.segments())) {
+    if (tile.segments() > 1) {
+      const auto count = static_cast<std::size_t>(tile.extents[2] * placement.strides[2]);
+      memory = device.allocate(count * sizeof(T));
+    }
+  }
+
+  T* data() const { return static_cast<T*>(memory.get()); }
+
+  Placement placement;
+  std::shared_ptr<void> memory;
+};
+
+template <int Rank, Indexing indexing, class Device, class Formula, class T, class Op>
+void reduce_loops(const Device& device, const Formula& formula, const LineLoops& loops,
+                  const Monoid<T, Op>& monoid, T* results) {
+  const LineTile tile(loops, false);
+  const SegmentTotals<T> totals(device, tile);
+  with_line_reader<Rank, indexing, false>(
+      formula, loops, tile, [&]<class Reader>(const Reader& reader) {
+        device.launch(ReduceTiles<Reader, T, Op>{
+            reader, tile, monoid, totals.memory ? totals.data() : results,
+            totals.memory ? totals.placement : loops.placement});
+      });
+  if (totals.memory) {
+    // Dense totals are plain, or else one loop.
+    reduce_loops<1, Indexing{}>(device, Load<T>{}, loops.of_totals(totals.data(), tile.segments()),
+                                monoid, results);
+  }
 }
 
 template <int Rank, Indexing indexing, class Device, class Formula, class T, class Op>
 void reduce(const Device& device, const Formula& formula, const Lines& lines,
             const Monoid<T, Op>& monoid, T* results) {
-  const LineTile tile(lines, false);
-  const auto totals = tile.segments() > 1 ? allocate_totals<T>(device, lines, tile) : nullptr;
-  with_line_reader<Rank, indexing, false>(
-      formula, lines, tile, [&]<class Reader>(const Reader& reader) {
-        device.launch(
-            ReduceTiles<Reader, T, Op>{reader, tile, monoid, totals ? totals.get() : results});
-      });
-  if (totals) {
-    const Shape shape = make_shape("reduce", std::array{lines.outer, tile.segments(), lines.inner});
-    const Operand source = dense_operand(totals.get(), sizeof(T), shape);
-    // Dense totals merge into one loop.
-    reduce<1, Indexing{}>(device, Load<T>{}, Lines::in_place(shape, {&source, 1}, 2), monoid,
-                          results);
-  }
+  constexpr LineUse use = is_order_free<T, Op> ? LineUse::reduce_in_any_order : LineUse::reduce;
+  reduce_loops<Rank, indexing>(device, formula, LineLoops::of(lines, use, sizeof(T)), monoid,
+                               results);
 }
 
 }  // namespace lockstep::detail::gpu

@@ -56,7 +56,7 @@ struct RowTiles {
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
     const TileWork<T, Group> work{tile, group, shared};
-    const Held<T> values = work.read(reader, Program::first_reduction().identity);
+    const Held<T> values = work.read(reader, Program::first_reduction());
     const PerRow shift =
         program.shift_from(per_row(work, work.totals(Program::first_reduction(), values, 0)));
     // Places past the end of a row hold 0, so that they take no function's rare path.
@@ -67,7 +67,7 @@ struct RowTiles {
     const All scale =
         per_place(program.scale_from(per_row(work, work.totals(Program::sum(), terms, 1)), shift));
     if constexpr (Program::reduces) {
-      work.write_line_starts(to_stored(scale), results);
+      work.write_line_starts(to_stored(scale), results.data, results.placement);
     } else {
       const All unscaled = Program::finishes_terms ? All::load(terms.at) : centred;
       work.write(reader, to_stored(typename Program::Finish{}(unscaled, scale)), results,
@@ -78,22 +78,29 @@ struct RowTiles {
   Reader reader;
   LineTile tile;
   Program program;
-  T* results;
+  LineResults<T> results;
 };
 
 /// Does nothing, and returns false, unless a tile holds whole rows and three loops read them.
 template <Indexing indexing, class Device, class Formula, class Program>
 bool rows(const Device& device, const Formula& formula, const Lines& lines, const Program& program,
           typename Program::Value* results) {
-  const LineTile tile(lines, true);
+  constexpr LineUse use = Program::reduces ? LineUse::reduce : LineUse::keep_shape;
+  const LineLoops loops = LineLoops::of(lines, use, sizeof(*results));
+  const LineTile tile(loops, true);
+  if (tile.segments() > 1 || !loops.is_plain) {
+    return false;
+  }
   const auto launch = [&]<class Reader>(const Reader& reader) {
     if (tile.levels() >= held_levels) {
-      device.launch(RowTiles<Reader, Program, true>{reader, tile, program, results});
+      device.launch(RowTiles<Reader, Program, true>{reader, tile, program, {results, loops, tile}});
     } else if constexpr (!ReadsPacks<Reader>) {
-      device.launch(RowTiles<Reader, Program, false>{reader, tile, program, results});
+      device.launch(
+          RowTiles<Reader, Program, false>{reader, tile, program, {results, loops, tile}});
     }
   };
-  return tile.segments() == 1 && with_fast_reader<indexing, true>(formula, lines, tile, launch);
+  with_plain_reader<indexing, true>(formula, loops, tile, launch);
+  return true;
 }
 
 }  // namespace lockstep::detail::gpu

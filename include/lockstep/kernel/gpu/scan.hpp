@@ -1,16 +1,34 @@
-// Scans on a GPU. Where a line spans several tiles, a first pass finds each tile's total, and those
-// are combined so that entry k holds the largest subtree that ends with tile k. Each left sibling
-// of a tile is then one entry.
+// Scans on a GPU. Where a line spans several tiles, a first pass finds each tile's total. The last
+// of every 32 totals is then replaced by their subtree, and so on upwards, so that each left
+// sibling of a tile is the subtree of at most 16 entries.
 #pragma once
 
 #include "lockstep/kernel/gpu/reduce.hpp"
 
 namespace lockstep::detail::gpu {
 
-/// Raises the totals by four levels: each thread takes 16 entries that lie `stride` apart.
+inline constexpr int block_levels = held_levels + 1;
+inline constexpr int block = 1 << block_levels;
+
+/// The subtree of `count` entries that lie `distance` apart and end at `last`: a power of two.
+template <int Most, class T, class Op>
+LOCKSTEP_DEVICE_INLINE T subtree_ending(const Monoid<T, Op>& monoid, const T* last,
+                                        std::int64_t distance, int count) {
+  Row<T, Most> leaves;
+  LOCKSTEP_UNROLL
+  for (int back = 0; back < Most; ++back) {
+    leaves[Most - 1 - back] = monoid.identity;
+    if (back < count) {
+      leaves[Most - 1 - back] = last[-back * distance];
+    }
+  }
+  return subtree<Most>(monoid, leaves.at);
+}
+
+/// Each thread takes one whole block of entries that lie `stride` segments apart.
 template <class T, class Op>
 struct CombineTotals {
-  static constexpr int threads = tile_threads;
+  static constexpr int threads = 64;
   using Shared = NothingShared;
 
   std::int64_t groups() const { return divide_up(count, threads); }
@@ -18,29 +36,12 @@ struct CombineTotals {
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& /*shared*/) const {
     const std::int64_t position = std::int64_t{group.index()} * threads + group.thread();
-    if (position >= count) {
-      return;
-    }
-    const auto at = decode(static_cast<std::uint64_t>(position));
-    const std::int64_t first = (static_cast<std::int64_t>(at[1]) * held + 1) * stride - 1;
-    T* const line = totals + static_cast<std::int64_t>(at[2]) * segments * inner + at[0];
-    Held<T> values;
-    LOCKSTEP_UNROLL
-    for (int part = 0; part < held; ++part) {
-      const std::int64_t segment = first + part * stride;
-      values[part] = segment < segments ? line[segment * inner] : monoid.identity;
-    }
-    LOCKSTEP_UNROLL
-    for (int part = 1; part < held; part += 2) {
-      LOCKSTEP_UNROLL
-      for (int level = 0; level < held_levels; ++level) {
-        if ((part + 1) % (2 << level) == 0) {
-          values[part] = combine(monoid, values[part - (1 << level)], values[part]);
-        }
-      }
-      if (const std::int64_t segment = first + part * stride; segment < segments) {
-        line[segment * inner] = values[part];
-      }
+    if (position < count) {
+      const auto at = decode(static_cast<std::uint64_t>(position));
+      const std::int64_t segment = (static_cast<std::int64_t>(at[1]) + 1) * block * stride - 1;
+      T* const last =
+          totals + (static_cast<std::int64_t>(at[2]) * segments + segment) * inner + at[0];
+      *last = subtree_ending<block>(monoid, last, stride * inner, block);
     }
   }
 
@@ -63,49 +64,89 @@ struct Unchanged {
 template <class Reader, class T, class Op>
 struct ScanTiles {
   static constexpr int threads = tile_threads;
-  static constexpr int resident = sizeof(T) <= 4 ? 6 : 0;
-  using Shared = TileMemory<T>;
+  static constexpr int resident = sizeof(T) <= 4 ? 6 : 4;
+
+  struct Shared : TileMemory<T> {
+    T siblings[threads];
+  };
 
   std::int64_t groups() const { return tile.tiles; }
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
     const TileWork<T, Group> work{tile, group, shared};
-    Held<T> values = work.scan(monoid, work.read(reader, monoid.identity));
-    const Row<std::int64_t, 3> corner = tile.corner(group.index());
-    // A line that spans tiles is at least as long as what a thread holds.
-    const std::int64_t line = tile.entry(corner, group.thread() * held >> tile.levels(), 0);
-    for (std::int64_t end = corner[1] >> tile.levels(); end != 0 && line >= 0; end &= end - 1) {
-      work.template put_before<held>(monoid, totals[line + (end - 1) * tile.extents[0]], values.at);
+    // Each bit of the segment's number stands for a sibling. The threads fetch them together, for
+    // all of the tile's lines: a line that spans tiles is at least as long as what a thread holds.
+    std::uint32_t bits = tile.decode(group.index())[1];
+    if (bits != 0) {
+      shared.siblings[group.thread()] = fetch_sibling(group, bits);
+    }
+    Held<T> values = work.scan(monoid, work.read(reader, monoid));
+    const std::uint32_t line = group.thread() * held >> tile.levels();
+    while (bits != 0) {
+      group.barrier();
+      for (std::uint32_t next = line; next < threads && bits != 0; next += lines()) {
+        work.template put_before<held>(monoid, shared.siblings[next], values.at);
+        bits &= bits - 1;
+      }
+      if (bits != 0) {
+        group.barrier();
+        shared.siblings[group.thread()] = fetch_sibling(group, bits);
+      }
     }
     work.write(reader, values, results, Unchanged{});
+  }
+
+  LOCKSTEP_DEVICE_INLINE std::uint32_t lines() const { return 1U << (tile_levels - tile.levels()); }
+
+  /// Threads take the lines in turn, and then the same lines for the next bit.
+  template <class Group>
+  LOCKSTEP_DEVICE_INLINE T fetch_sibling(const Group& group, std::uint32_t end) const {
+    for (std::uint32_t turn = lines(); turn <= group.thread() && end != 0; turn += lines()) {
+      end &= end - 1;
+    }
+    const LineTile::Entry line = tile.entry(group.index(), group.thread() & (lines() - 1));
+    if (end == 0 || !line.exists) {
+      return monoid.identity;
+    }
+    std::uint32_t count = end & ~(end - 1);
+    std::int64_t distance = tile.extents[0];
+    for (; count >= block; count /= block) {
+      distance *= block;
+    }
+    const std::int64_t last =
+        (line.at[2] * tile.segments() + end - 1) * tile.extents[0] + line.at[0];
+    return subtree_ending<held>(monoid, totals + last, distance, static_cast<int>(count));
   }
 
   Reader reader;
   LineTile tile;
   Monoid<T, Op> monoid;
   const T* totals;
-  T* results;
+  LineResults<T> results;
 };
 
 template <int Rank, Indexing indexing, class Device, class Formula, class T, class Op>
 void scan(const Device& device, const Formula& formula, const Lines& lines,
           const Monoid<T, Op>& monoid, T* results) {
-  const LineTile tile(lines, true);
+  const LineLoops loops = LineLoops::of(lines, LineUse::keep_shape, sizeof(T));
+  const LineTile tile(loops, true);
   const std::int64_t segments = tile.segments();
-  const auto totals = segments > 1 ? allocate_totals<T>(device, lines, tile) : nullptr;
+  const SegmentTotals<T> totals(device, tile);
   with_line_reader<Rank, indexing, true>(
-      formula, lines, tile, [&]<class Reader>(const Reader& reader) {
-        if (totals) {
-          device.launch(ReduceTiles<Reader, T, Op>{reader, tile, monoid, totals.get()});
+      formula, loops, tile, [&]<class Reader>(const Reader& reader) {
+        if (totals.memory) {
+          device.launch(
+              ReduceTiles<Reader, T, Op>{reader, tile, monoid, totals.data(), totals.placement});
         }
-        for (std::int64_t stride = 1; 2 * stride < segments; stride *= held) {
-          const Slots grid = {{lines.inner, divide_up(segments, held * stride), lines.outer}};
-          device.launch(CombineTotals<T, Op>{monoid, totals.get(), segments, lines.inner, stride,
-                                             Decoder<std::uint64_t, 3>(grid),
-                                             grid[0] * grid[1] * grid[2]});
+        for (std::int64_t stride = 1; block * stride < segments; stride *= block) {
+          const Shape grid{3, {{tile.extents[0], segments / (block * stride), tile.extents[2]}}};
+          device.launch(CombineTotals<T, Op>{monoid, totals.data(), segments, tile.extents[0],
+                                             stride, Decoder<std::uint64_t, 3>(grid.extents),
+                                             grid.size()});
         }
-        device.launch(ScanTiles<Reader, T, Op>{reader, tile, monoid, totals.get(), results});
+        device.launch(
+            ScanTiles<Reader, T, Op>{reader, tile, monoid, totals.data(), {results, loops, tile}});
       });
 }
 

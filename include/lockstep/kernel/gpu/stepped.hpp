@@ -2,8 +2,7 @@
 // other lanes, so that addresses and pad checks cost little more than an add and a compare.
 #pragma once
 
-#include "lockstep/kernel/gpu/evaluate.hpp"
-#include "lockstep/packet/pointer.hpp"
+#include "lockstep/kernel/gpu/located.hpp"
 #include "lockstep/plan/plan.hpp"
 
 namespace lockstep::detail::gpu {
@@ -41,21 +40,24 @@ struct SteppedForm : Form<Unsigned, Rank> {
     }
   }
 
-  /// Of the terms, only the first `known` have values yet.
   template <int N>
-  LOCKSTEP_INLINE Row<Unsigned, N> lanes_at(const Row<Unsigned, Rank>& coordinates,
-                                            const Row<Unsigned, N>* terms, int known) const {
+  LOCKSTEP_INLINE Row<Unsigned, N> linear_part(const Row<Unsigned, Rank>& coordinates) const {
     const Unsigned first = this->at(coordinates);
     Row<Unsigned, N> values;
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
       values[lane] = first + static_cast<Unsigned>(lane) * step;
-      LOCKSTEP_UNROLL
-      for (int term = 0; term < Terms; ++term) {
-        values[lane] += term < known ? weights[term] * terms[term][lane] : 0;
-      }
     }
     return values;
+  }
+
+  template <int N>
+  LOCKSTEP_INLINE void add_term(Row<Unsigned, N>& sums, int term,
+                                const Row<Unsigned, N>& values) const {
+    LOCKSTEP_UNROLL
+    for (int lane = 0; lane < N; ++lane) {
+      sums[lane] += weights[term] * values[lane];
+    }
   }
 
   Unsigned step = 0;
@@ -134,66 +136,56 @@ struct SteppedAccess {
       detour.count = static_cast<int>(access.terms.size());
       for (int term = 0; term < detour.count; ++term) {
         detour.arguments[term] = {access.terms.data()[term].argument, stepping};
+        detour.chained |= !access.terms.data()[term].argument.is_linear();
         detour.rules[term] = TermRule<Index>(access.terms.data()[term]);
       }
     }
   }
 
   template <int N>
-  struct Located {
-    Row<Unsigned, N> addresses;
-    Row<bool, N> present;
-  };
-
-  template <int N>
-  LOCKSTEP_INLINE Located<N> locate(const Place& cursor) const {
-    Row<bool, N> present = box.template holds<N>(cursor);
-    Row<Row<Unsigned, N>, Terms> values{};
+  LOCKSTEP_INLINE Located<Unsigned, N> locate(const Place& cursor) const {
+    Located<Unsigned, N> found{address.template linear_part<N>(cursor.at),
+                               box.template holds<N>(cursor), Terms == 0, address.step};
     if constexpr (Terms > 0) {
+      Row<Row<Unsigned, N>, Terms> values{};
       LOCKSTEP_UNROLL
       for (int term = 0; term < Terms; ++term) {
         if (term < detour.count) {
-          values[term] = detour.arguments[term].lanes_at(cursor.at, values.at, term);
-          detour.rules[term].apply(values[term].at, present.at, N);
+          values[term] = detour.arguments[term].template linear_part<N>(cursor.at);
+          if (detour.chained) {
+            LOCKSTEP_UNROLL
+            for (int earlier = 0; earlier < term; ++earlier) {
+              detour.arguments[term].add_term(values[term], earlier, values[earlier]);
+            }
+          }
+          detour.rules[term].apply(values[term].at, found.present.at, N);
+          address.add_term(found.addresses, term, values[term]);
         }
       }
     }
-    return {address.lanes_at(cursor.at, values.at, Terms), present};
+    return found;
   }
 
   template <class T>
-  LOCKSTEP_INLINE T* element(Unsigned at, std::size_t skipped = 0) const {
-    return computed_here(static_cast<T*>(const_cast<void*>(data)) + static_cast<Index>(at) +
-                         skipped);
+  LOCKSTEP_INLINE T* first() const {
+    return static_cast<T*>(const_cast<void*>(data));
   }
 
   template <class T, int N>
-  LOCKSTEP_INLINE Row<T, N> load(const Place& cursor) const {
-    const Located<N> where = locate<N>(cursor);
-    const T fill = __builtin_bit_cast(T, static_cast<UnsignedOfSize<sizeof(T)>>(box.fill));
-    Row<T, N> values;
-    LOCKSTEP_UNROLL
-    for (int lane = 0; lane < N; ++lane) {
-      const T* const source = element<const T>(where.addresses[lane], cursor.skipped);
-      values[lane] = where.present[lane] ? *source : fill;
-    }
-    return values;
+  LOCKSTEP_INLINE Row<T, N> load(const Located<Unsigned, N>& found, std::size_t skipped = 0) const {
+    return found.load(first<const T>() + skipped,
+                      __builtin_bit_cast(T, static_cast<UnsignedOfSize<sizeof(T)>>(box.fill)));
   }
 
   template <class T, int N>
   LOCKSTEP_INLINE void store(const Place& cursor, const Row<T, N>& values) const {
-    const Located<N> where = locate<N>(cursor);
-    LOCKSTEP_UNROLL
-    for (int lane = 0; lane < N; ++lane) {
-      T* const target = element<T>(where.addresses[lane], cursor.skipped);
-      if (where.present[lane]) {
-        *target = values[lane];
-      }
-    }
+    locate<N>(cursor).store(first<T>() + cursor.skipped, values);
   }
 
   struct TermList {
     int count = 0;
+    /// Whether any term uses the value of another.
+    bool chained = false;
     Row<SteppedForm<Unsigned, rank, Terms>, Terms> arguments;
     Row<TermRule<Index>, Terms> rules;
   };
@@ -218,29 +210,16 @@ struct SteppedOperands {
   LOCKSTEP_DEVICE_INLINE Values<T, N> read(Load<T> /*leaf*/, int operand) const {
     const Source& source = sources[operand];
     if (SkipsRepeats && source.same_in_all_lanes) {
-      return splat<T, N, Scalar>(
-          static_cast<T>(*source.template element<const Stored<T>>(source.address.at(cursor.at))));
+      const Located<typename Source::Unsigned, 1> only{{{source.address.at(cursor.at)}}, {{true}}};
+      return splat<T, N, Scalar>(static_cast<T>(source.template load<Stored<T>>(only)[0]));
     }
-    return from_stored<T, N>(source.template load<Stored<T>, N>(cursor).at);
+    return from_stored<T, N>(
+        source.template load<Stored<T>>(source.template locate<N>(cursor), cursor.skipped).at);
   }
 
-  LOCKSTEP_DEVICE_INLINE Values<bool, N> read(Present /*leaf*/, int operand) const {
-    return widened<std::uint32_t>(sources[operand].template locate<N>(cursor).present) != 0;
-  }
-
-  LOCKSTEP_DEVICE_INLINE Values<std::int64_t, N> read(Counter /*leaf*/, int operand) const {
-    return widened<std::int64_t>(sources[operand].template locate<N>(cursor).addresses);
-  }
-
- private:
-  template <class To, class From>
-  static LOCKSTEP_DEVICE_INLINE Packet<To, N> widened(const Row<From, N>& row) {
-    To values[N];
-    LOCKSTEP_UNROLL
-    for (int lane = 0; lane < N; ++lane) {
-      values[lane] = static_cast<To>(row[lane]);
-    }
-    return Packet<To, N>::load(values);
+  template <class Leaf>
+  LOCKSTEP_DEVICE_INLINE auto read(Leaf leaf, int operand) const {
+    return sources[operand].template locate<N>(cursor).read(leaf);
   }
 };
 

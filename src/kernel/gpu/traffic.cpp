@@ -1,0 +1,86 @@
+#include "kernel/gpu/traffic.hpp"
+
+#include <algorithm>
+
+#include "lockstep/kernel/gpu/evaluate.hpp"
+
+namespace lockstep::detail::gpu {
+namespace {
+
+/// Between their breaks, pads and takes pass their argument's steps on.
+Slots strides_of(Slots slopes, std::span<const std::int64_t> weights, std::span<const Term> terms,
+                 int element_size) {
+  constexpr std::int64_t far = std::int64_t{1} << 48;
+  for (int slot = 0; slot < max_rank; ++slot) {
+    for (std::size_t term = 0; term < weights.size(); ++term) {
+      slopes[slot] = multiply_add(weights[term], terms[term].argument.slopes[slot], slopes[slot]);
+    }
+    slopes[slot] = std::abs(std::clamp(slopes[slot], -far, far)) * element_size;
+  }
+  return slopes;
+}
+
+}  // namespace
+
+Slots byte_strides(const Access& access) {
+  return strides_of(access.address.slopes, access.address.weights, access.terms,
+                    access.counts ? 0 : access.element_size);
+}
+
+Slots byte_strides(const Operand& operand) {
+  const Detour none;
+  const Detour& detour = operand.detour ? *operand.detour : none;
+  return strides_of(operand.address.slopes, detour.weights, detour.terms,
+                    operand.counts ? 0 : operand.element_size);
+}
+
+SlotOrder in_slot_order(unsigned slots, const Shape& shape) {
+  SlotOrder order;
+  for (int slot = 0; slot < shape.rank; ++slot) {
+    if ((slots >> slot & 1) != 0 && shape.extents[slot] > 1) {
+      order.append(slot, shape);
+    }
+  }
+  return order;
+}
+
+SlotOrder fastest_first(unsigned slots, const Shape& shape, const Slots& strides) {
+  SlotOrder order;
+  for (SlotOrder left; (left = in_slot_order(slots & ~order.set, shape)).count > 0;) {
+    order.append(
+        *std::ranges::min_element(left, is_faster, [&](int slot) { return strides[slot]; }), shape);
+  }
+  return order;
+}
+
+std::array<SlotOrder, 2> deal_slots(const SlotOrder& first, const SlotOrder& second,
+                                    const Shape& shape) {
+  std::array<SlotOrder, 2> sides;
+  const auto is_free = [&](int slot) { return ((sides[0].set | sides[1].set) >> slot & 1) == 0; };
+  for (int dealt = 0; dealt < first.count; ++dealt) {
+    const bool to_second = sides[1].size < sides[0].size;
+    sides[to_second].append(*std::ranges::find_if(to_second ? second : first, is_free), shape);
+  }
+  return sides;
+}
+
+double sectors_a_warp(const Access& access, const Shape& loops, const SlotOrder& order,
+                      int threads) {
+  const Slots strides = byte_strides(access);
+  double left = std::min(threads, warp);
+  double pieces = warp / left;
+  double span = 0;
+  for (const int slot : order) {
+    const double steps = std::min(left, static_cast<double>(loops.extents[slot]));
+    const auto stride = static_cast<double>(strides[slot]);
+    if (stride <= span + sector) {
+      span += (steps - 1) * stride;
+    } else {
+      pieces *= steps;
+    }
+    left /= steps;
+  }
+  return pieces * (span / sector + 1);
+}
+
+}  // namespace lockstep::detail::gpu

@@ -1,0 +1,51 @@
+// Orders of loops, and the memory traffic that they cause on a GPU.
+#pragma once
+
+#include "lockstep/plan/plan.hpp"
+
+namespace lockstep::detail::gpu {
+
+/// The bytes that memory moves at a time.
+inline constexpr std::int64_t sector = 32;
+
+/// How far a step along each slot usually moves an access. 0 for one that reads no memory.
+Slots byte_strides(const Access& access);
+Slots byte_strides(const Operand& operand);
+
+/// A slot that moves nothing counts as the slowest.
+inline bool is_faster(std::int64_t stride, std::int64_t other) {
+  return stride != 0 && (stride < other || other == 0);
+}
+
+/// Some of a plan's slots, fastest first.
+struct SlotOrder {
+  std::array<int, max_rank> slots{};
+  int count = 0;
+  /// The product of their extents.
+  std::int64_t size = 1;
+  /// One bit for each.
+  unsigned set = 0;
+
+  void append(int slot, const Shape& loops) {
+    slots.data()[count++] = slot;
+    set |= 1U << slot;
+    size *= loops.extents[slot];
+  }
+
+  const int* begin() const { return slots.data(); }
+  const int* end() const { return slots.data() + count; }
+};
+
+/// Both leave out the slots whose extent is 1.
+SlotOrder in_slot_order(unsigned slots, const Shape& shape);
+SlotOrder fastest_first(unsigned slots, const Shape& shape, const Slots& strides);
+
+/// Two orders of the same slots share them out. The one with fewer elements takes its next.
+std::array<SlotOrder, 2> deal_slots(const SlotOrder& first, const SlotOrder& second,
+                                    const Shape& shape);
+
+/// The sectors that a warp touches, if runs of `threads` of its threads follow the order.
+double sectors_a_warp(const Access& access, const Shape& loops, const SlotOrder& order,
+                      int threads);
+
+}  // namespace lockstep::detail::gpu
