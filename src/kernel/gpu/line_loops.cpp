@@ -93,10 +93,24 @@ bool make_three_loops(Plan& plan, const Slots& extents) {
   return true;
 }
 
+/// Where all kept slots are in one group that takes two loops, gives each loop a group.
+bool split_kept_group(Groups& groups, const Plan& plan, const Shape& shape) {
+  const bool all_inner = groups[2].count == 0;
+  const int line_loops = groups[1].count > 0 ? 1 : 0;
+  if (all_inner == (groups[0].count == 0) || plan.loops.rank != 2 + line_loops) {
+    return false;
+  }
+  const std::int64_t first_extent = plan.loops.extents[all_inner ? 0 : line_loops];
+  for (const int slot : std::exchange(groups[all_inner ? 0 : 2], {})) {
+    groups[groups[0].size < first_extent ? 0 : 2].append(slot, shape);
+  }
+  return true;
+}
+
 /// The groups list the slots of the results, which are dense.
 Placement placement_in(const Shape& results, const Groups& groups) {
   const Slots strides = dense_strides(results);
-  Placement decoded = Placement::dense(groups[0].size, groups[1].size);
+  Placement decoded{dense_line_strides(groups[0].size, groups[1].size)};
   Placement linear{};
   bool is_linear = true;
   for (int at = 0; const SlotOrder& group : groups) {
@@ -120,6 +134,9 @@ LineLoops LineLoops::of(const Lines& lines, LineUse use, int result_size) {
   const bool reduces = use != LineUse::keep_shape;
   const Shape results = reduced_shape(lines.shape, reduces ? lines.along_slots : 0, true);
   LineLoops loops{use, result_size, {}, plan_over(lines, groups), false, {}, {}, {}};
+  if (loops.plan.fits_32_bits && split_kept_group(groups, loops.plan, lines.shape)) {
+    loops.plan = plan_over(lines, groups);
+  }
   for (int at = 0; const SlotOrder& group : groups) {
     const int first = group.slots[0];
     loops.extents[at] = group.size;

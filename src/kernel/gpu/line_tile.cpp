@@ -12,6 +12,10 @@ namespace {
 
 using Bits = Row<int, 3>;
 
+/// In rounds.
+constexpr std::int64_t cheaper_than_a_launch = 10;
+constexpr std::int64_t groups_to_fill_a_gpu = 2048;
+
 int levels_for(std::int64_t extent) {
   return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(extent - 1)));
 }
@@ -43,12 +47,16 @@ Bits bits_for_runs(const LineLoops& loops, int width) {
 }
 
 /// The widest runs that leave room for whole lines, or else for long segments.
-Bits least_bits(const LineLoops& loops, bool whole_lines) {
+Bits least_bits(const LineLoops& loops, WholeLines whole_lines) {
   constexpr int long_segment = 6;
   const auto leaves = [](const Bits& bits) { return tile_levels - bits[0] - bits[2]; };
   const std::array options{bits_for_runs(loops, 5), bits_for_runs(loops, 4),
                            bits_for_runs(loops, 3)};
-  for (const Bits& bits : std::span(options).first(whole_lines ? 3 : 2)) {
+  // Runs of one sector pay only where they start at one.
+  const bool aligned = loops.result_strides[1] % sector == 0;
+  const bool narrowest =
+      whole_lines == WholeLines::needed || (whole_lines == WholeLines::wanted && aligned);
+  for (const Bits& bits : std::span(options).first(narrowest ? 3 : 2)) {
     if (leaves(bits) >= levels_for(loops.extents[1])) {
       return bits;
     }
@@ -62,7 +70,7 @@ double padding(std::int64_t extent, int bits) {
   return static_cast<double>((((extent - 1) >> bits) + 1) << bits) / static_cast<double>(extent);
 }
 
-Bits choose_bits(const LineLoops& loops, bool whole_lines) {
+Bits choose_bits(const LineLoops& loops, WholeLines whole_lines) {
   Bits bits = least_bits(loops, whole_lines);
   const int least_levels = bits[1];
   bits[1] = std::min(levels_for(loops.extents[1]), tile_levels - bits[0] - bits[2]);
@@ -71,14 +79,22 @@ Bits choose_bits(const LineLoops& loops, bool whole_lines) {
   };
   // A spare bit goes where it idles fewer threads, or else to the faster slot.
   const int faster = is_faster(loops.source_strides[2], loops.source_strides[0]) ? 2 : 0;
-  const auto roomier = [&] { return growth(2 - faster) + 0.04 < growth(faster) ? 2 - faster : faster; };
+  const auto roomier = [&] {
+    return growth(2 - faster) + 0.04 < growth(faster) ? 2 - faster : faster;
+  };
   while (bits[0] + bits[1] + bits[2] < tile_levels) {
     ++bits[roomier()];
   }
-  // In rounds, a few short pieces fit a line better than one long one.
+  // In rounds, a few short pieces fit a line better than one long one, and share the fixed work.
   constexpr double wasteful = 1.2;
-  while (loops.use == LineUse::reduce_in_any_order && bits[1] > least_levels &&
-         padding(loops.extents[1], bits[1]) > wasteful && growth(roomier()) < wasteful) {
+  const auto should_halve = [&] {
+    const std::int64_t pieces = 2 * divide_up(loops.extents[1], std::int64_t{1} << bits[1]);
+    const std::int64_t tiles = loops.plan.loops.size() >> tile_levels;
+    return padding(loops.extents[1], bits[1]) > wasteful ||
+           (pieces <= cheaper_than_a_launch && tiles / pieces >= groups_to_fill_a_gpu);
+  };
+  while (loops.use == LineUse::reduce_in_any_order && bits[1] > least_levels && should_halve() &&
+         growth(roomier()) < wasteful) {
     ++bits[roomier()];
     --bits[1];
   }
@@ -87,8 +103,6 @@ Bits choose_bits(const LineLoops& loops, bool whole_lines) {
 
 /// More rounds spread a group's fixed work, and may save a launch, but leave fewer groups.
 std::int64_t choose_rounds(std::int64_t tiles, std::int64_t segments) {
-  constexpr std::int64_t cheaper_than_a_launch = 9;
-  constexpr std::int64_t groups_to_fill_a_gpu = 2048;
   const std::int64_t most = std::clamp<std::int64_t>(tiles / groups_to_fill_a_gpu, 1, 64);
   return segments <= std::max(most, cheaper_than_a_launch)
              ? segments
@@ -97,7 +111,7 @@ std::int64_t choose_rounds(std::int64_t tiles, std::int64_t segments) {
 
 }  // namespace
 
-LineTile::LineTile(const LineLoops& loops, bool whole_lines)
+LineTile::LineTile(const LineLoops& loops, WholeLines whole_lines)
     : extents{{loops.extents[0], loops.extents[1], loops.extents[2]}},
       bits(choose_bits(loops, whole_lines)) {
   Shape grid{3};

@@ -52,8 +52,7 @@ LOCKSTEP_INLINE Row<Stored<ValueOf<P>>, P::size> to_stored(const P& values) {
 }
 
 /// How long an operation's body is: 0 for arithmetic, 1 for an elementary function or a functor,
-/// and 2 for a special function. Longer ones run fewer lanes at a time, to save registers and to
-/// spare the other lanes a rare path that one of them takes.
+/// and 2 for a special function. Kernels give longer ones fewer lanes, to save registers.
 template <class Op>
 inline constexpr int weight_of = HasKernels<Op> || IsFunctor<Op> ? 1 : 0;
 
@@ -80,7 +79,7 @@ LOCKSTEP_DEVICE_INLINE auto invoke_on_device(const Op& op, const First& first,
     return op.callable(first, rest...);
   } else if constexpr (HasKernels<Op> && First::size > 1) {
     using Result = decltype(op(first, rest...));
-    if constexpr (sizeof(Result) * weight_of<Op> > 16) {
+    if constexpr (sizeof(Result) > 16) {
       return Result({invoke_on_device(op, low_half(first), low_half(rest)...).registers,
                      invoke_on_device(op, high_half(first), high_half(rest)...).registers});
     } else {

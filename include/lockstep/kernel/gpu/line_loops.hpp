@@ -11,16 +11,17 @@ namespace lockstep::detail::gpu {
 
 enum class LineUse : std::uint8_t { keep_shape, reduce, reduce_in_any_order };
 
-/// From coordinates (inner, place, outer) to an offset in the results.
+LOCKSTEP_INLINE std::int64_t dot(const Row<std::int64_t, 3>& strides,
+                                 const Row<std::int64_t, 3>& at) {
+  return at[0] * strides[0] + at[1] * strides[1] + at[2] * strides[2];
+}
+
+LOCKSTEP_INLINE Row<std::int64_t, 3> dense_line_strides(std::int64_t inner, std::int64_t length) {
+  return {{1, inner, inner * length}};
+}
+
+/// Coordinates (inner, place, outer) and the strides give a position, and that an offset.
 struct Placement {
-  static Placement dense(std::int64_t inner, std::int64_t length) {
-    return {{{1, inner, inner * length}}};
-  }
-
-  LOCKSTEP_INLINE std::int64_t position(const Row<std::int64_t, 3>& at) const {
-    return at[0] * strides[0] + at[1] * strides[1] + at[2] * strides[2];
-  }
-
   LOCKSTEP_INLINE std::int64_t offset(std::int64_t position) const {
     auto rest = static_cast<std::uint32_t>(position);
     std::uint32_t sum = 0;

@@ -122,7 +122,7 @@ struct DecodingReader {
         striping(tile, loops.source_strides, sizeof(T)),
         sources(kernel_accesses<Source, Formula::operands>(loops.plan.sources, Stepping{0, 1})),
         decode(loops.plan.loops.extents) {
-    const auto strides = Placement::dense(loops.extents[0], loops.extents[1]).strides;
+    const auto strides = dense_line_strides(loops.extents[0], loops.extents[1]);
     for (int slot = 0; slot < 3; ++slot) {
       sequence.slopes[slot] = static_cast<Unsigned>(strides[slot]);
     }

@@ -32,10 +32,12 @@ struct alignas(16) TileMemory {
   T warp_totals[2][tile_threads / warp];
 };
 
+/// How much width of access a tile gives up to make room for whole lines.
+enum class WholeLines : std::uint8_t { optional, wanted, needed };
+
 /// Slot 0 is inner, 1 is along the line, and 2 is outer.
 struct LineTile {
-  /// With `whole_lines`, gives up some width of access to make room for them.
-  LineTile(const LineLoops& loops, bool whole_lines);
+  LineTile(const LineLoops& loops, WholeLines whole_lines);
 
   LOCKSTEP_INLINE int levels() const { return bits[1]; }
   /// The number of groups along a line.
@@ -46,18 +48,20 @@ struct LineTile {
              std::int64_t{index[2]} * sides[2]}};
   }
 
-  /// The coordinates of one of a tile's lines, with the segment for the place.
-  struct Entry {
-    Row<std::int64_t, 3> at;
-    bool exists;
-  };
+  LOCKSTEP_INLINE std::uint32_t side(const Coordinates<3>& index, int slot) const {
+    return index[slot] == last_tile[slot] ? last_side[slot] : sides[slot];
+  }
 
-  LOCKSTEP_INLINE Entry entry(std::uint32_t group, std::uint32_t line) const {
-    const Coordinates<3> index = decode(group);
+  /// Where one of a tile's lines has its entry, with the segment for the place; or -1, if the line
+  /// is outside.
+  LOCKSTEP_INLINE std::int64_t entry(const Coordinates<3>& index, std::uint32_t line,
+                                     const Row<std::int64_t, 3>& strides) const {
     const Row<std::int64_t, 3> first = corner(index);
-    const std::int64_t inner = first[0] + (line & (sides[0] - 1));
-    const std::int64_t outer = first[2] + (line >> bits[0]);
-    return {{{inner, index[1], outer}}, inner < extents[0] && outer < extents[2]};
+    const std::uint32_t inner = line & (sides[0] - 1);
+    const std::uint32_t outer = line >> bits[0];
+    return inner < side(index, 0) && outer < side(index, 2)
+               ? dot(strides, {{first[0], index[1], first[2]}}) + dot(strides, {{inner, 0, outer}})
+               : -1;
   }
 
   Row<std::int64_t, 3> extents;
@@ -94,11 +98,9 @@ struct Striping {
     Row<std::int32_t, 3> left;
     LOCKSTEP_UNROLL
     for (int slot = 0; slot < 3; ++slot) {
-      const std::uint32_t side =
-          index[slot] == tile.last_tile[slot] ? tile.last_side[slot] : tile.sides[slot];
       local[slot] = thread >> thread_shift[slot] & thread_mask[slot];
       result.at[slot] += local[slot];
-      left[slot] = static_cast<std::int32_t>(side - local[slot]);
+      left[slot] = static_cast<std::int32_t>(tile.side(index, slot) - local[slot]);
       result.room += left[slot] & static_cast<std::int32_t>(if_stepping[slot]);
     }
     const bool inside = left[0] > 0 && left[1] > 0 && left[2] > 0;

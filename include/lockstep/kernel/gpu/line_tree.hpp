@@ -100,7 +100,7 @@ struct TileWork {
     group.barrier();
     const Striping& striping = results.striping;
     const Stripe stripe = striping.stripe(tile, group.index(), group.thread());
-    const std::int64_t position = results.placement.position(stripe.at);
+    const std::int64_t position = dot(results.placement.strides, stripe.at);
     const std::int64_t distance = striping.lane_distance(results.placement.strides);
     if (results.placement.loops == 0) {
       T* target = results.data + position;
@@ -271,8 +271,9 @@ struct TileWork {
 
   LOCKSTEP_DEVICE_INLINE void write_entry(T* results, const Placement& placement,
                                           std::uint32_t line, T value) const {
-    if (const LineTile::Entry entry = tile.entry(group.index(), line); entry.exists) {
-      results[placement.offset(placement.position(entry.at))] = canonical(Packet<T, 1>(value))[0];
+    if (const std::int64_t entry = tile.entry(tile.decode(group.index()), line, placement.strides);
+        entry >= 0) {
+      results[placement.offset(entry)] = canonical(Packet<T, 1>(value))[0];
     }
   }
 

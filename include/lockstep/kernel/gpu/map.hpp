@@ -11,6 +11,24 @@ namespace lockstep::detail::gpu {
 /// The part of a one-loop plan from `first` up to `end`.
 Plan part_of(Plan plan, std::int64_t first, std::int64_t end);
 
+/// Returns whether the kernel took all of the plan. If not, the plan is what remains.
+template <class Packed, class Formula, class Device>
+bool launch_packed(const Device& device, const Formula& formula, Plan& plan) {
+  if (!Packed::suits(plan)) {
+    return false;
+  }
+  constexpr std::int64_t worth_two_launches = 1 << 22;
+  const std::int64_t row = plan.loops.extents[0];
+  const std::int64_t packed = row - row % Packed::width;
+  if (packed == row) {
+    device.launch(Packed(formula, plan));
+  } else if (plan.loops.rank == 1 && row >= worth_two_launches) {
+    device.launch(Packed(formula, part_of(plan, 0, packed)));
+    plan = part_of(plan, packed, row);
+  }
+  return packed == row;
+}
+
 /// Enough bytes in flight to keep memory busy, where the formula leaves registers for them.
 template <class Formula>
 inline constexpr int stepped_lanes =
@@ -39,18 +57,15 @@ void map(const Device& device, const Formula& formula, Plan plan) {
       return;
     }
   }
-  using Packed = PackedMap<Formula>;
-  if (Packed::suits(plan)) {
-    constexpr std::int64_t worth_two_launches = 1 << 22;
-    const std::int64_t row = plan.loops.extents[0];
-    const std::int64_t packed = row - row % Packed::width;
-    if (packed == row) {
-      device.launch(Packed(formula, plan));
+  // Arithmetic alone has time for any addresses, and is spared a kernel.
+  if constexpr (math_weight<Formula> > 0) {
+    if (launch_packed<PackedMap<Formula, 1>>(device, formula, plan)) {
       return;
     }
-    if (plan.loops.rank == 1 && row >= worth_two_launches) {
-      device.launch(Packed(formula, part_of(plan, 0, packed)));
-      plan = part_of(plan, packed, row);
+  }
+  if constexpr (math_weight<Formula> == 0 || rank > 1) {
+    if (launch_packed<PackedMap<Formula, 2>>(device, formula, plan)) {
+      return;
     }
   }
   if constexpr (rank > 1 && Formula::read_sizes != 0 && Formula::operands <= most_tiled_sources) {

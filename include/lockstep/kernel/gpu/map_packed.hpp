@@ -1,31 +1,46 @@
 // Elementwise assignment where every array is packed: the streaming case.
 #pragma once
 
+#include <algorithm>
+
 #include "lockstep/kernel/gpu/packed.hpp"
 
 namespace lockstep::detail::gpu {
 
-template <class Formula>
+/// A rank of 1 is for operands that are all contiguous, and spares their address arithmetic.
+template <class Formula, int Rank>
 struct PackedMap {
   static constexpr int threads = 128;
-  static constexpr int rank = 2;
   static constexpr int width = pack_width<Formula>;
-  static constexpr int chunks = width >= 8 || math_weight<Formula> > 1 ? 1 : 2;
+  static constexpr int chunks = width >= 8 || math_weight<Formula> > 2 ? 1 : 2;
+  /// While threads compute, too few loads are in flight to keep memory busy. The longest formulas
+  /// have time to spare.
+  static constexpr bool prefetches = math_weight<Formula> > 0 && math_weight<Formula> <= 4;
+  static constexpr int ahead = prefetches ? (2 << 20) / widest_element<Formula> : 0;
   using Shared = NothingShared;
   using Result = Stored<typename Formula::Value>;
 
   static bool suits(const Plan& plan) {
-    return has_packed_sources(plan, width, rank) && plan.targets[0].address.slopes[0] == 1 &&
-           is_packed(plan.targets[0], plan.loops, width);
+    const auto contiguous = [&](const Access& source) { return is_contiguous(source, plan.loops); };
+    return has_packed_sources(plan, width, Rank) &&
+           (Rank > 1 || std::ranges::all_of(plan.sources, contiguous)) &&
+           plan.targets[0].address.slopes[0] == 1 && is_packed(plan.targets[0], plan.loops, width);
   }
 
   /// A row is a whole number of packs.
   PackedMap(const Formula& the_formula, const Plan& plan)
       : formula(the_formula),
-        sources(kernel_accesses<PackedAccess<rank>, Formula::operands>(plan.sources)),
+        sources(kernel_accesses<PackedAccess<Rank>, Formula::operands>(plan.sources)),
         target(plan.targets[0]),
         decode(plan.loops.extents),
-        last(static_cast<std::uint32_t>(plan.loops.size() - width)) {}
+        last(static_cast<std::uint32_t>(plan.loops.size() - width)) {
+    const std::int64_t end = plan.loops.size() - ahead - threads * chunks * width;
+    for (int at = 0; prefetches && end > 0 && at < Formula::operands; ++at) {
+      if (is_contiguous(plan.sources.data()[at], plan.loops)) {
+        sources[at].prefetch_end = static_cast<std::uint32_t>(end);
+      }
+    }
+  }
 
   std::int64_t groups() const { return divide_up(last + width, threads * chunks * width); }
 
@@ -38,7 +53,7 @@ struct PackedMap {
     if (first > last) {
       return;
     }
-    PackedOperands<rank, width, chunks> operands{sources.at, {}};
+    PackedOperands<Rank, width, chunks, ahead> operands{sources.at, {}, first};
     LOCKSTEP_UNROLL
     for (int chunk = 0; chunk < chunks; ++chunk) {
       // A chunk past the end reads the first one again, so that no load needs a branch.
@@ -58,9 +73,9 @@ struct PackedMap {
   }
 
   Formula formula;
-  Row<PackedAccess<rank>, Formula::operands> sources;
-  PackedAccess<rank> target;
-  Decoder<std::uint32_t, rank> decode;
+  Row<PackedAccess<Rank>, Formula::operands> sources;
+  PackedAccess<Rank> target;
+  Decoder<std::uint32_t, Rank> decode;
   std::uint32_t last;
 };
 

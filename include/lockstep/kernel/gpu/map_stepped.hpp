@@ -9,9 +9,15 @@ namespace lockstep::detail::gpu {
 /// Picks the slot that each thread steps along. A gap of 1 means that its lanes are neighbours.
 Stepping choose_stepping(const Shape& loops, int lanes);
 
-/// Into how many parts to cut the groups, which then take turns: outer loops that come back to the
-/// cache lines of a large source thus find them still there. `grid` counts threads.
-std::int64_t choose_interleaving(const Plan& plan, const Shape& grid);
+/// The threads' positions are cut into parts, and the warps of several parts take turns: an outer
+/// loop that comes back to the same cache lines thus finds them still there.
+struct Interleaving {
+  std::int64_t part_size;
+  std::int64_t parts;
+};
+
+/// `grid` counts threads.
+Interleaving choose_interleaving(const Plan& plan, const Shape& grid, Stepping stepping);
 
 template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N>
 struct SteppedMap {
@@ -38,22 +44,31 @@ struct SteppedMap {
     grid.extents[stepping.slot] = divide_up(grid.extents[stepping.slot], N);
     decode = Decoder<Unsigned, Rank>(grid.extents);
     total = static_cast<Unsigned>(grid.size());
-    parts = Divisor<std::uint32_t>(static_cast<std::uint32_t>(choose_interleaving(plan, grid)));
-    groups_a_part =
-        static_cast<Unsigned>(divide_up(grid.size(), std::int64_t{threads} * parts.value()));
+    const Interleaving interleaving = choose_interleaving(plan, grid, stepping);
+    part_size = static_cast<Unsigned>(interleaving.part_size);
+    parts = Divisor<Unsigned>(static_cast<Unsigned>(interleaving.parts));
+    warps_a_part =
+        Divisor<Unsigned>(static_cast<Unsigned>(divide_up(interleaving.part_size, warp)));
     for (int slot = 0; slot < Rank; ++slot) {
       scales[slot] = slot == stepping.slot && stepping.gap == 1 ? N : 1;
     }
     step_coordinate.slopes[stepping.slot] = 1;
   }
 
-  std::int64_t groups() const { return static_cast<std::int64_t>(groups_a_part) * parts.value(); }
+  std::int64_t groups() const {
+    const auto count = [](Unsigned value) { return static_cast<std::int64_t>(value); };
+    const std::int64_t batches = divide_up(count(total), count(part_size * parts.value()));
+    return divide_up(batches * count(parts.value() * warps_a_part.value()), threads / warp);
+  }
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& /*shared*/) const {
-    const auto [turn, part] = divmod(group.index(), parts);
-    const Unsigned position = (part * groups_a_part + turn) * threads + group.thread();
-    if (position >= total) {
+    const auto [turn, part] =
+        divmod(Unsigned{group.index()} * (threads / warp) + group.thread() / warp, parts);
+    const auto [batch, warp_in_part] = divmod(turn, warps_a_part);
+    const Unsigned place = warp_in_part * warp + group.thread() % warp;
+    const Unsigned position = (batch * parts.value() + part) * part_size + place;
+    if (place >= part_size || position >= total) {
       return;
     }
     Row<Unsigned, Rank> at = decode(position);
@@ -79,8 +94,9 @@ struct SteppedMap {
   Unsigned gap;
   Unsigned extent;
   Unsigned total;
-  Divisor<std::uint32_t> parts;
-  Unsigned groups_a_part;
+  Unsigned part_size;
+  Divisor<Unsigned> parts;
+  Divisor<Unsigned> warps_a_part;
 };
 
 }  // namespace lockstep::detail::gpu

@@ -32,7 +32,7 @@ template <class T>
 struct SegmentTotals {
   template <class Device>
   SegmentTotals(const Device& device, const LineTile& tile)
-      : placement(Placement::dense(tile.extents[0], tile.segments())) {
+      : placement{dense_line_strides(tile.extents[0], tile.segments())} {
     if (tile.segments() > 1) {
       const auto count = static_cast<std::size_t>(tile.extents[2] * placement.strides[2]);
       memory = device.allocate(count * sizeof(T));
@@ -48,7 +48,7 @@ struct SegmentTotals {
 template <int Rank, Indexing indexing, class Device, class Formula, class T, class Op>
 void reduce_loops(const Device& device, const Formula& formula, const LineLoops& loops,
                   const Monoid<T, Op>& monoid, T* results) {
-  const LineTile tile(loops, false);
+  const LineTile tile(loops, WholeLines::optional);
   const SegmentTotals<T> totals(device, tile);
   with_line_reader<Rank, indexing, false>(
       formula, loops, tile, [&]<class Reader>(const Reader& reader) {

@@ -87,7 +87,7 @@ bool rows(const Device& device, const Formula& formula, const Lines& lines, cons
           typename Program::Value* results) {
   constexpr LineUse use = Program::reduces ? LineUse::reduce : LineUse::keep_shape;
   const LineLoops loops = LineLoops::of(lines, use, sizeof(*results));
-  const LineTile tile(loops, true);
+  const LineTile tile(loops, WholeLines::needed);
   if (tile.segments() > 1 || !loops.is_plain) {
     return false;
   }

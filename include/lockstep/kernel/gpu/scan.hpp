@@ -105,8 +105,11 @@ struct ScanTiles {
     for (std::uint32_t turn = lines(); turn <= group.thread() && end != 0; turn += lines()) {
       end &= end - 1;
     }
-    const LineTile::Entry line = tile.entry(group.index(), group.thread() & (lines() - 1));
-    if (end == 0 || !line.exists) {
+    Coordinates<3> index = tile.decode(group.index());
+    index[1] = end - 1;
+    const std::int64_t last = tile.entry(index, group.thread() & (lines() - 1),
+                                         dense_line_strides(tile.extents[0], tile.segments()));
+    if (end == 0 || last < 0) {
       return monoid.identity;
     }
     std::uint32_t count = end & ~(end - 1);
@@ -114,8 +117,6 @@ struct ScanTiles {
     for (; count >= block; count /= block) {
       distance *= block;
     }
-    const std::int64_t last =
-        (line.at[2] * tile.segments() + end - 1) * tile.extents[0] + line.at[0];
     return subtree_ending<held>(monoid, totals + last, distance, static_cast<int>(count));
   }
 
@@ -130,7 +131,7 @@ template <int Rank, Indexing indexing, class Device, class Formula, class T, cla
 void scan(const Device& device, const Formula& formula, const Lines& lines,
           const Monoid<T, Op>& monoid, T* results) {
   const LineLoops loops = LineLoops::of(lines, LineUse::keep_shape, sizeof(T));
-  const LineTile tile(loops, true);
+  const LineTile tile(loops, WholeLines::wanted);
   const std::int64_t segments = tile.segments();
   const SegmentTotals<T> totals(device, tile);
   with_line_reader<Rank, indexing, true>(
