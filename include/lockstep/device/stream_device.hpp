@@ -43,11 +43,17 @@ struct ThreadBlock {
   static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
     return __shfl_xor(value, distance);
   }
+
+  static LOCKSTEP_DEVICE_INLINE bool all_nearby(bool flag) { return __all(flag) != 0; }
 #else
   static LOCKSTEP_DEVICE_INLINE void barrier() { __syncthreads(); }
 
   static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
     return __shfl_xor_sync(~0U, value, distance);
+  }
+
+  static LOCKSTEP_DEVICE_INLINE bool all_nearby(bool flag) {
+    return __all_sync(__activemask(), flag) != 0;
   }
 #endif
 };

@@ -49,6 +49,9 @@ struct WorkGroup {
 
   LOCKSTEP_INLINE void barrier() const { sycl::group_barrier(item.get_group()); }
 
+  /// A vote would need the threads that have returned.
+  static LOCKSTEP_INLINE bool all_nearby(bool flag) { return flag; }
+
   /// A partner beyond the sub-group is reached through local memory.
   LOCKSTEP_INLINE std::uint32_t exchange(std::uint32_t value, int distance) const {
     const auto mask = static_cast<std::uint32_t>(distance);
@@ -97,16 +100,17 @@ struct SyclKernel {
 
 template <class Handle>
 struct SyclRowsKernel {
+  struct Lanes {
+    bool all_nearby(bool flag) const { return sycl::all_of_group(neighbours, flag); }
+    sycl::sub_group neighbours;
+  };
+
   void operator()(sycl::nd_item<2> item) const {
-    if (const std::size_t row = item.get_global_id(0); row < rows) {
-      kernel_of(kernel)(static_cast<std::uint32_t>(row), item.get_global_id(1), [&](bool holds) {
-        return sycl::all_of_group(item.get_sub_group(), holds);
-      });
-    }
+    kernel_of(kernel)(Lanes{item.get_sub_group()},
+                      static_cast<std::uint32_t>(item.get_global_id(0)), item.get_global_id(1));
   }
 
   Handle kernel;
-  std::size_t rows;
 };
 
 /// SYCL cannot free in queue order. But a block that is given back is at once fit for later work on
@@ -272,10 +276,8 @@ class Sycl : public detail::Gpu<Sycl> {
     const sycl::nd_range<2> grid(range(detail::divide_up(rows, height) * height, parts * width),
                                  range(height, width));
     with_handle(kernel, [&]<class Handle>(const Handle& handle) {
-      attempt("a kernel could not be launched", [&] {
-        queue().parallel_for(
-            grid, detail::SyclRowsKernel<Handle>{handle, static_cast<std::size_t>(rows)});
-      });
+      attempt("a kernel could not be launched",
+              [&] { queue().parallel_for(grid, detail::SyclRowsKernel<Handle>{handle}); });
     });
   }
 

@@ -5,7 +5,8 @@
 //   Shared                   the memory that a group shares
 //   operator()(group, shared)
 // and all it asks of a device is group.thread(), group.index(), group.barrier(), and
-// group.exchange(value, distance), which trades with thread ^ distance for distances below 32.
+//   group.exchange(value, distance)   trades with thread ^ distance, for distances below 32
+//   group.all_nearby(flag)            the flag, but false if that keeps a warp on one path
 #pragma once
 
 #include "lockstep/kernel/walk.hpp"

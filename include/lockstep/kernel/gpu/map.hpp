@@ -81,7 +81,10 @@ void map(const Device& device, const Formula& formula, Plan plan) {
       return;
     }
   }
-  device.launch(SteppedMap<Formula, std::int32_t, rank, boxed, 0, lanes>(formula, plan));
+  // Beside a math function, checks cost too little to compile it twice.
+  constexpr bool has_interior = boxed && math_weight<Formula> == 0 && Formula::operands <= 32;
+  device.launch(
+      SteppedMap<Formula, std::int32_t, rank, boxed, 0, lanes, has_interior>(formula, plan));
 }
 
 }  // namespace lockstep::detail::gpu

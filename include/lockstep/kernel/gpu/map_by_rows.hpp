@@ -9,35 +9,23 @@ namespace lockstep::detail::gpu {
 /// Whether rows are long, and every array runs along them with a stride of 1.
 bool has_plain_rows(const Plan& plan);
 
-/// An access whose box is where every source has elements.
-Access common_box(const Plan& plan);
-
 template <class Formula, int Rank, bool Boxed>
 struct MapByRows {
-  static constexpr Stepping along_rows{0, 1};
-
   MapByRows(const Formula& formula, const Plan& plan)
-      : map(formula, plan, along_rows), interior(common_box(plan), along_rows) {}
+      : map(formula, plan, {0, 1}),
+        rows(static_cast<std::uint32_t>(plan.loops.size() / plan.loops.extents[0])) {}
 
-  /// A column may be past the end. `all_lanes` tells whether its argument is true in every thread
-  /// of the same vector.
-  template <class AllLanes>
-  LOCKSTEP_DEVICE_INLINE void operator()(std::uint32_t row, std::size_t column,
-                                         AllLanes all_lanes) const {
+  /// The row and the column may be past the end. Of the group, only `all_nearby` is used.
+  template <class Group>
+  LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, std::uint32_t row,
+                                         std::size_t column) const {
     const auto step_at = static_cast<std::uint32_t>(column);
-    Cursor<std::uint32_t, Rank> cursor{map.decode.row_start(row), step_at, 1, step_at < map.extent,
-                                       column};
-    // Two calls, so that one is compiled without masks.
-    if (all_lanes(interior.template holds<1>(cursor)[0])) {
-      cursor.interior = true;
-      map.assign(cursor);
-    } else {
-      map.assign(cursor);
-    }
+    const bool inside = row < rows && step_at < map.extent;
+    map.assign(group, {map.decode.row_start(row), step_at, 1, inside, column});
   }
 
-  SteppedMap<Formula, std::int32_t, Rank, Boxed, 0, 1> map;
-  Box<std::uint32_t, Rank> interior;
+  SteppedMap<Formula, std::int32_t, Rank, Boxed, 0, 1, true> map;
+  std::uint32_t rows;
 };
 
 }  // namespace lockstep::detail::gpu

@@ -19,7 +19,13 @@ struct Interleaving {
 /// `grid` counts threads.
 Interleaving choose_interleaving(const Plan& plan, const Shape& grid, Stepping stepping);
 
-template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N>
+/// An access whose box is where every source has elements.
+Access common_box(const Plan& plan);
+
+/// With `HasInterior`, the formula is compiled a second time, without checks, for threads that
+/// touch no border.
+template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N,
+          bool HasInterior = false>
 struct SteppedMap {
   static constexpr int threads = 128;
   /// Room for all the loads of a stencil to be in flight at once.
@@ -53,6 +59,9 @@ struct SteppedMap {
       scales[slot] = slot == stepping.slot && stepping.gap == 1 ? N : 1;
     }
     step_coordinate.slopes[stepping.slot] = 1;
+    if constexpr (HasInterior) {
+      interior = {common_box(plan), stepping};
+    }
   }
 
   std::int64_t groups() const {
@@ -77,10 +86,23 @@ struct SteppedMap {
       at[slot] *= scales[slot];
     }
     const Unsigned step_at = step_coordinate.at(at);
-    assign({at, step_at, gap, extent - step_at});
+    assign(group, {at, step_at, gap, extent - step_at});
   }
 
-  LOCKSTEP_DEVICE_INLINE void assign(const Cursor<Unsigned, Rank>& cursor) const {
+  template <class Group>
+  LOCKSTEP_DEVICE_INLINE void assign(const Group& group, Cursor<Unsigned, Rank> cursor) const {
+    if constexpr (HasInterior) {
+      const Row<bool, N> inside = interior.template holds<N>(cursor);
+      if (group.all_nearby(inside[0] && inside[N - 1])) {
+        cursor.interior = true;
+        write(cursor);
+        return;
+      }
+    }
+    write(cursor);
+  }
+
+  LOCKSTEP_DEVICE_INLINE void write(const Cursor<Unsigned, Rank>& cursor) const {
     const SteppedOperands<Source, N, skips_repeats> operands{sources.at, cursor};
     target.store(cursor, to_stored(evaluate<true>(formula, operands)));
   }
@@ -88,6 +110,7 @@ struct SteppedMap {
   Formula formula;
   Row<Source, Formula::operands> sources;
   SteppedAccess<Index, Rank, false, 0> target;
+  std::conditional_t<HasInterior, Box<Unsigned, Rank>, NothingShared> interior;
   Decoder<Unsigned, Rank> decode;
   Row<Unsigned, Rank> scales;
   Form<Unsigned, Rank> step_coordinate;
