@@ -37,6 +37,14 @@ DEVICE_TEST(Stream, KeepsDroppedTensorsUntilTheirKernelsEnd) {
   EXPECT_EQ(LOCKSTEP_RUNTIME(StreamDestroy)(stream), 0);
 }
 
+DEVICE_TEST(Stream, MovesLargeTensorsBothWays) {
+  // Several pieces and a short one, from memory that is not aligned.
+  const auto values = ls::arange<int>(5'000'003);
+  const auto there = values(ls::range(1, ls::none)).to(Device());
+  EXPECT_TRUE(ls::item(ls::all(there == ls::arange<int>(5'000'002, Device()) + 1)));
+  EXPECT_TRUE(ls::item(ls::all(there.to(ls::Cpu()) == values(ls::range(1, ls::none)))));
+}
+
 DEVICE_TEST(Stream, ReportsAKernelThatFailed) {
   // The failure is final for its process.
   GTEST_FLAG_SET(death_test_style, "threadsafe");

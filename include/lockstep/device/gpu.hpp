@@ -13,6 +13,16 @@
 
 namespace lockstep::detail {
 
+template <class Kernel>
+struct KernelInMemory {
+  template <class... Arguments>
+  LOCKSTEP_DEVICE_INLINE void operator()(Arguments&&... arguments) const {
+    (*kernel)(arguments...);
+  }
+
+  const Kernel* kernel;
+};
+
 template <class Device>
 class Gpu {
  public:
@@ -52,6 +62,18 @@ class Gpu {
   }
 
  private:
+  /// Calls `use` with the kernel, or with a stand-in if it is too large to be a launch's argument.
+  template <std::size_t Largest, class Kernel, class Use>
+  void with_argument(const Kernel& kernel, Use use) const {
+    if constexpr (sizeof(Kernel) <= Largest) {
+      use(kernel);
+    } else {
+      const auto copy = self().allocate(sizeof(Kernel));
+      self().upload(copy.get(), &kernel, sizeof(Kernel));
+      use(KernelInMemory<Kernel>{static_cast<const Kernel*>(copy.get())});
+    }
+  }
+
   Gpu() = default;
   friend Device;
 

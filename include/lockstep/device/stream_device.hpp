@@ -9,17 +9,20 @@
 
 #include "lockstep/device/arithmetic_check.hpp"
 #include "lockstep/device/gpu.hpp"
+#include "lockstep/device/staging.hpp"
 
 #define LOCKSTEP_RUNTIME_NAMESPACE LOCKSTEP_RUNTIME(_back_end)
 
 #if defined(__HIP_PLATFORM_AMD__)
 #define LOCKSTEP_POOL_CONSTANT(name) hip##name
 #define LOCKSTEP_READ_IN_PLACE
+#define LOCKSTEP_LARGEST_ARGUMENT 3840
 #define LOCKSTEP_BOUNDS(Kernel) __launch_bounds__(Kernel::threads)
 #else
 // On NVIDIA's platform, HIP 5 has the calls for pools but not their constants.
 #define LOCKSTEP_POOL_CONSTANT(name) cuda##name
 #define LOCKSTEP_READ_IN_PLACE __grid_constant__
+#define LOCKSTEP_LARGEST_ARGUMENT 32764
 #define LOCKSTEP_BOUNDS(Kernel) __launch_bounds__(Kernel::threads, gpu::resident_groups<Kernel>)
 #endif
 
@@ -58,8 +61,8 @@ struct ThreadBlock {
 #endif
 };
 
-template <class Kernel>
-__global__ LOCKSTEP_BOUNDS(Kernel) void run_kernel(const LOCKSTEP_READ_IN_PLACE Kernel kernel) {
+template <class Kernel, class Callable>
+__global__ LOCKSTEP_BOUNDS(Kernel) void run_kernel(const LOCKSTEP_READ_IN_PLACE Callable kernel) {
   __shared__ typename Kernel::Shared shared;
   kernel(ThreadBlock{}, shared);
 }
@@ -88,11 +91,7 @@ class StreamDevice : public Gpu<StreamDevice> {
   /// The number of usable GPUs: 0 where there is no driver.
   static int count() {
     int found = 0;
-    if (LOCKSTEP_RUNTIME(GetDeviceCount)(&found) != LOCKSTEP_RUNTIME(Success)) {
-      (void)LOCKSTEP_RUNTIME(GetLastError)();
-      return 0;
-    }
-    return found;
+    return succeeded(LOCKSTEP_RUNTIME(GetDeviceCount)(&found)) ? found : 0;
   }
 
   int index() const { return index_; }
@@ -136,31 +135,32 @@ class StreamDevice : public Gpu<StreamDevice> {
 
   /// Both wait for the copy, so the host's memory is free for other use on return.
   void upload(void* target, const void* source, std::size_t bytes) const {
-    transfer(target, source, bytes, LOCKSTEP_RUNTIME(MemcpyHostToDevice));
+    copy(target, source, bytes, Toward::device);
   }
 
   void download(void* target, const void* source, std::size_t bytes) const {
-    transfer(target, source, bytes, LOCKSTEP_RUNTIME(MemcpyDeviceToHost));
+    copy(target, source, bytes, Toward::host);
   }
 
   template <class Kernel>
-  void launch(Kernel kernel) const {
+  void launch(const Kernel& kernel) const {
     const Current current(index_);
     const std::int64_t groups = kernel.groups();
     if (groups > largest<std::int32_t>) {
       throw DeviceError(name() + ": " + std::to_string(groups) + " blocks are too many to launch");
     }
-    void* arguments[] = {&kernel};
-    check(LOCKSTEP_RUNTIME(LaunchKernel)(reinterpret_cast<const void*>(&run_kernel<Kernel>),
-                                         dim3(static_cast<unsigned>(groups)), dim3(Kernel::threads),
-                                         arguments, 0, stream_),
-          "a kernel could not be launched");
+    with_argument<LOCKSTEP_LARGEST_ARGUMENT>(kernel, [&]<class Callable>(const Callable& callable) {
+      void* arguments[] = {const_cast<Callable*>(&callable)};
+      check(LOCKSTEP_RUNTIME(LaunchKernel)(
+                reinterpret_cast<const void*>(&run_kernel<Kernel, Callable>),
+                dim3(static_cast<unsigned>(groups)), dim3(Kernel::threads), arguments, 0, stream_),
+            "a kernel could not be launched");
+    });
   }
 
  private:
   using Status = LOCKSTEP_RUNTIME(Error_t);
   using Pool = LOCKSTEP_RUNTIME(MemPool_t);
-  using Direction = decltype(LOCKSTEP_RUNTIME(MemcpyHostToDevice));
   static constexpr int most_devices = 64;
 
   /// Makes a device the thread's current one for a while. Later calls report any failure.
@@ -197,10 +197,33 @@ class StreamDevice : public Gpu<StreamDevice> {
     }
   }
 
-  void transfer(void* target, const void* source, std::size_t bytes, Direction kind) const {
+  /// For a question that the runtime answers with an error.
+  static bool succeeded(Status status) {
+    if (status != LOCKSTEP_RUNTIME(Success)) {
+      (void)LOCKSTEP_RUNTIME(GetLastError)();
+    }
+    return status == LOCKSTEP_RUNTIME(Success);
+  }
+
+  void copy(void* target, const void* source, std::size_t bytes, Toward toward) const {
     const Current current(index_);
-    check(LOCKSTEP_RUNTIME(MemcpyAsync)(target, source, bytes, kind, stream_), "a copy failed");
-    synchronize();
+    const auto kind = toward == Toward::device ? LOCKSTEP_RUNTIME(MemcpyHostToDevice)
+                                               : LOCKSTEP_RUNTIME(MemcpyDeviceToHost);
+    const Bus bus{
+        [](void* memory, std::size_t size) {
+          return succeeded(
+              LOCKSTEP_RUNTIME(HostRegister)(memory, size, LOCKSTEP_RUNTIME(HostRegisterPortable)));
+        },
+        [](const void* memory) {
+          void* mapped = nullptr;
+          return succeeded(
+              LOCKSTEP_RUNTIME(HostGetDevicePointer)(&mapped, const_cast<void*>(memory), 0));
+        },
+        [&](void* to, const void* from, std::size_t size) {
+          check(LOCKSTEP_RUNTIME(MemcpyAsync)(to, from, size, kind, stream_), "a copy failed");
+        },
+        [&] { synchronize(); }};
+    transfer(target, source, bytes, toward, bus);
   }
 
   /// The default pool hands its memory back at every synchronisation, which makes the next large

@@ -71,17 +71,7 @@ struct WorkGroup {
   std::uint32_t* mailboxes;
 };
 
-/// A Handle is the kernel itself, or its address on the device.
-template <class Handle>
-const auto& kernel_of(const Handle& handle) {
-  if constexpr (std::is_pointer_v<Handle>) {
-    return *handle;
-  } else {
-    return handle;
-  }
-}
-
-template <class Kernel, class Handle>
+template <class Kernel, class Callable>
 struct SyclKernel {
   struct Local {
     typename Kernel::Shared shared;
@@ -90,15 +80,15 @@ struct SyclKernel {
 
   void operator()(sycl::nd_item<1> item) const {
     const WorkGroup group{item, first_group, local[0].mailboxes};
-    kernel_of(kernel)(group, local[0].shared);
+    kernel(group, local[0].shared);
   }
 
-  Handle kernel;
+  Callable kernel;
   std::uint32_t first_group;
   sycl::local_accessor<Local> local;
 };
 
-template <class Handle>
+template <class Callable>
 struct SyclRowsKernel {
   struct Lanes {
     bool all_nearby(bool flag) const { return sycl::all_of_group(neighbours, flag); }
@@ -106,11 +96,11 @@ struct SyclRowsKernel {
   };
 
   void operator()(sycl::nd_item<2> item) const {
-    kernel_of(kernel)(Lanes{item.get_sub_group()},
-                      static_cast<std::uint32_t>(item.get_global_id(0)), item.get_global_id(1));
+    kernel(Lanes{item.get_sub_group()}, static_cast<std::uint32_t>(item.get_global_id(0)),
+           item.get_global_id(1));
   }
 
-  Handle kernel;
+  Callable kernel;
 };
 
 /// SYCL cannot free in queue order. But a block that is given back is at once fit for later work on
@@ -258,7 +248,8 @@ class Sycl : public detail::Gpu<Sycl> {
 
   template <class Kernel>
   void launch(const Kernel& kernel) const {
-    with_handle(kernel, [&](const auto& handle) { submit<Kernel>(handle, kernel.groups()); });
+    with_argument<largest_argument>(
+        kernel, [&](const auto& callable) { submit<Kernel>(callable, kernel.groups()); });
   }
 
   bool vectorises_threads() const { return is_cpu_; }
@@ -275,9 +266,9 @@ class Sycl : public detail::Gpu<Sycl> {
     };
     const sycl::nd_range<2> grid(range(detail::divide_up(rows, height) * height, parts * width),
                                  range(height, width));
-    with_handle(kernel, [&]<class Handle>(const Handle& handle) {
+    with_argument<largest_argument>(kernel, [&]<class Callable>(const Callable& callable) {
       attempt("a kernel could not be launched",
-              [&] { queue().parallel_for(grid, detail::SyclRowsKernel<Handle>{handle}); });
+              [&] { queue().parallel_for(grid, detail::SyclRowsKernel<Callable>{callable}); });
     });
   }
 
@@ -308,17 +299,6 @@ class Sycl : public detail::Gpu<Sycl> {
     }
   }
 
-  template <class Kernel, class Use>
-  void with_handle(const Kernel& kernel, Use use) const {
-    if constexpr (sizeof(Kernel) <= largest_argument) {
-      use(kernel);
-    } else {
-      const auto copy = allocate(sizeof(Kernel));
-      upload(copy.get(), &kernel, sizeof(Kernel));
-      use(static_cast<const Kernel*>(copy.get()));
-    }
-  }
-
   template <class Action>
   void attempt(const char* failure, Action action) const {
     try {
@@ -336,8 +316,8 @@ class Sycl : public detail::Gpu<Sycl> {
     }
   }
 
-  template <class Kernel, class Handle>
-  void submit(const Handle& kernel, std::int64_t groups) const {
+  template <class Kernel, class Callable>
+  void submit(const Callable& kernel, std::int64_t groups) const {
     if (groups > detail::largest<std::int32_t>) {
       throw DeviceError(name() + ": " + std::to_string(groups) + " groups are too many to launch");
     }
@@ -349,7 +329,7 @@ class Sycl : public detail::Gpu<Sycl> {
       attempt("a kernel could not be launched", [&] {
         queue().submit([&](sycl::handler& handler) {
           handler.parallel_for(sycl::nd_range<1>(count * threads, threads),
-                               detail::SyclKernel<Kernel, Handle>{
+                               detail::SyclKernel<Kernel, Callable>{
                                    kernel, static_cast<std::uint32_t>(first), {1, handler}});
         });
       });
