@@ -65,57 +65,23 @@ Stepping choose_stepping(const Shape& loops, int lanes) {
   return {best, divide_up(loops.extents[best], lanes)};
 }
 
-namespace {
-
-/// Whether a step along the slot leads a source to sectors that it, or another, has just read.
-bool shares_sectors(const Plan& plan, int slot) {
-  const Access* previous = nullptr;
-  for (const Access& source : plan.sources) {
-    const std::int64_t stride = byte_strides(source)[slot];
-    const bool is_neighbour =
-        previous != nullptr && previous->data == source.data &&
-        std::ranges::any_of(std::array{-2, -1, 1, 2}, [&](int steps) {
-          return source.address.offset ==
-                 multiply_add(steps, source.address.slopes[slot], previous->address.offset);
-        });
-    if (stride != 0 && (stride < sector || is_neighbour)) {
-      return true;
-    }
-    previous = &source;
-  }
-  return false;
-}
-
-}  // namespace
-
-Interleaving choose_interleaving(const Plan& plan, const Shape& grid, Stepping stepping) {
+std::int64_t choose_interleaving(const Plan& plan, const Shape& grid) {
   constexpr std::int64_t bytes_that_stay_cached = 1 << 20;
-  constexpr std::int64_t warps_a_group = 4;
-  constexpr std::int64_t least_part = 256;
-  const std::int64_t total = grid.size();
-  Interleaving found{total, 1};
-  // Where a large source is read again much later, all the outer loops take turns.
+  constexpr std::int64_t most_parts = 1 << 12;
+  std::int64_t parts = 1;
   for (const Access& source : plan.sources) {
     const Slots strides = byte_strides(source);
     std::int64_t bytes_read = source.element_size;
-    std::int64_t inner = 1;
-    for (int slot = 0; slot < grid.rank; ++slot) {
+    std::int64_t outer = grid.size();
+    for (int slot = 0; slot < grid.rank; outer /= grid.extents[slot++]) {
       if (bytes_read > bytes_that_stay_cached && strides[slot] < 2 * sector &&
-          inner < found.part_size) {
-        found = {inner, total / inner};
+          outer <= most_parts) {
+        parts = std::max(parts, outer);
       }
       bytes_read *= strides[slot] == 0 ? 1 : plan.loops.extents[slot];
-      inner *= grid.extents[slot];
     }
   }
-  // Otherwise the warps of a group may share the first-level cache.
-  std::int64_t inner = grid.extents[0];
-  for (int slot = 1; slot < grid.rank && found.parts == 1; inner *= grid.extents[slot++]) {
-    if (inner >= least_part && slot != stepping.slot && shares_sectors(plan, slot)) {
-      found = {inner, std::min(grid.extents[slot], warps_a_group)};
-    }
-  }
-  return found;
+  return parts;
 }
 
 Plan part_of(Plan plan, std::int64_t first, std::int64_t end) {

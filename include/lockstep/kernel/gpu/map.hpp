@@ -29,12 +29,15 @@ bool launch_packed(const Device& device, const Formula& formula, Plan& plan) {
   return packed == row;
 }
 
-/// Enough bytes in flight to keep memory busy, where the formula leaves registers for them.
+/// Arithmetic on bytes or 16-bit elements: indexing, not memory, limits its speed.
 template <class Formula>
-inline constexpr int stepped_lanes =
-    widest_element<Formula> <= 2 && math_weight<Formula> == 0 && Formula::operands <= 3
-        ? 16
-        : (widest_element<Formula> == 8 ? 4 : 8) / (math_weight<Formula> > 1 ? 2 : 1);
+inline constexpr bool is_narrow = (Formula::read_sizes & 3) != 0 && widest_element<Formula> <= 4 &&
+                                  math_weight<Formula> == 0 && Formula::operands <= 3;
+
+template <class Formula>
+inline constexpr int stepped_lanes = is_narrow<Formula> ? 16
+                                                        : (widest_element<Formula> == 8 ? 4 : 8) /
+                                                              (math_weight<Formula> > 1 ? 2 : 1);
 
 /// The rank and the indexing are the expression's, and bound those of the plan.
 template <int TheRank, Indexing indexing, class Formula, class Device>
@@ -81,8 +84,7 @@ void map(const Device& device, const Formula& formula, Plan plan) {
       return;
     }
   }
-  // Beside a math function, checks cost too little to compile it twice.
-  constexpr bool has_interior = boxed && math_weight<Formula> == 0 && Formula::operands <= 32;
+  constexpr bool has_interior = boxed && is_narrow<Formula>;
   device.launch(
       SteppedMap<Formula, std::int32_t, rank, boxed, 0, lanes, has_interior>(formula, plan));
 }

@@ -9,15 +9,9 @@ namespace lockstep::detail::gpu {
 /// Picks the slot that each thread steps along. A gap of 1 means that its lanes are neighbours.
 Stepping choose_stepping(const Shape& loops, int lanes);
 
-/// The threads' positions are cut into parts, and the warps of several parts take turns: an outer
-/// loop that comes back to the same cache lines thus finds them still there.
-struct Interleaving {
-  std::int64_t part_size;
-  std::int64_t parts;
-};
-
-/// `grid` counts threads.
-Interleaving choose_interleaving(const Plan& plan, const Shape& grid, Stepping stepping);
+/// Into how many parts to cut the groups, which then take turns: outer loops that come back to the
+/// cache lines of a large source thus find them still there. `grid` counts threads.
+std::int64_t choose_interleaving(const Plan& plan, const Shape& grid);
 
 /// An access whose box is where every source has elements.
 Access common_box(const Plan& plan);
@@ -28,8 +22,11 @@ template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N,
           bool HasInterior = false>
 struct SteppedMap {
   static constexpr int threads = 128;
-  /// Room for all the loads of a stencil to be in flight at once.
-  static constexpr int resident = math_weight<Formula> == 0 && Formula::operands > 4 ? 8 : 0;
+  /// The best balance, for a stencil, between loads in flight in a thread and threads.
+  static constexpr int resident = math_weight<Formula> == 0 && Formula::operands > 4 &&
+                                          sizeof(Index) == 4
+                                      ? 12
+                                      : 0;
   using Shared = NothingShared;
   using Unsigned = std::make_unsigned_t<Index>;
   using Source = SteppedAccess<Index, Rank, Boxed, Terms>;
@@ -50,11 +47,9 @@ struct SteppedMap {
     grid.extents[stepping.slot] = divide_up(grid.extents[stepping.slot], N);
     decode = Decoder<Unsigned, Rank>(grid.extents);
     total = static_cast<Unsigned>(grid.size());
-    const Interleaving interleaving = choose_interleaving(plan, grid, stepping);
-    part_size = static_cast<Unsigned>(interleaving.part_size);
-    parts = Divisor<Unsigned>(static_cast<Unsigned>(interleaving.parts));
-    warps_a_part =
-        Divisor<Unsigned>(static_cast<Unsigned>(divide_up(interleaving.part_size, warp)));
+    parts = Divisor<std::uint32_t>(static_cast<std::uint32_t>(choose_interleaving(plan, grid)));
+    groups_a_part =
+        static_cast<Unsigned>(divide_up(grid.size(), std::int64_t{threads} * parts.value()));
     for (int slot = 0; slot < Rank; ++slot) {
       scales[slot] = slot == stepping.slot && stepping.gap == 1 ? N : 1;
     }
@@ -64,20 +59,13 @@ struct SteppedMap {
     }
   }
 
-  std::int64_t groups() const {
-    const auto count = [](Unsigned value) { return static_cast<std::int64_t>(value); };
-    const std::int64_t batches = divide_up(count(total), count(part_size * parts.value()));
-    return divide_up(batches * count(parts.value() * warps_a_part.value()), threads / warp);
-  }
+  std::int64_t groups() const { return static_cast<std::int64_t>(groups_a_part) * parts.value(); }
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& /*shared*/) const {
-    const auto [turn, part] =
-        divmod(Unsigned{group.index()} * (threads / warp) + group.thread() / warp, parts);
-    const auto [batch, warp_in_part] = divmod(turn, warps_a_part);
-    const Unsigned place = warp_in_part * warp + group.thread() % warp;
-    const Unsigned position = (batch * parts.value() + part) * part_size + place;
-    if (place >= part_size || position >= total) {
+    const auto [turn, part] = divmod(group.index(), parts);
+    const Unsigned position = (part * groups_a_part + turn) * threads + group.thread();
+    if (position >= total) {
       return;
     }
     Row<Unsigned, Rank> at = decode(position);
@@ -117,9 +105,8 @@ struct SteppedMap {
   Unsigned gap;
   Unsigned extent;
   Unsigned total;
-  Unsigned part_size;
-  Divisor<Unsigned> parts;
-  Divisor<Unsigned> warps_a_part;
+  Divisor<std::uint32_t> parts;
+  Unsigned groups_a_part;
 };
 
 }  // namespace lockstep::detail::gpu
