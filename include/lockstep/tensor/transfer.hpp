@@ -11,6 +11,9 @@ namespace detail {
 
 [[noreturn]] void throw_not_one_element(const Shape& shape);
 
+/// For memory that is yet to be touched: faulting small pages in costs more than filling them.
+void prefer_huge_pages(void* memory, std::size_t bytes);
+
 /// Calls `use` with the address of the elements in row-major order, on their own device.
 template <Array A, class Use>
 void with_dense(const A& array, Use use) {
@@ -72,7 +75,7 @@ auto to_vector(const A& array) {
   const std::size_t bytes = byte_count(array.dimensions(), sizeof(T));
   std::vector<T> values;
   try {
-    values.resize(bytes / sizeof(T));
+    values.reserve(bytes / sizeof(T));
   } catch (const std::exception&) {
     detail::throw_no_host_memory(bytes);
   }
@@ -80,6 +83,8 @@ auto to_vector(const A& array) {
     const auto flags = copy_to(array, Cpu());
     values.assign(flags.data(), flags.data() + flags.size());
   } else {
+    detail::prefer_huge_pages(values.data(), bytes);
+    values.resize(bytes / sizeof(T));
     detail::copy_to_host(array, values.data());
   }
   return values;
