@@ -1,5 +1,5 @@
-// Runs the examples of the README and the quick reference. The headers that they include have been
-// included here already, so that each can be the body of a test.
+// Runs the examples of the README, the guide and the quick reference. The headers that they include
+// have been included here already, so that each can be the body of a test.
 #undef NDEBUG
 #include <cassert>
 #include <iostream>
