@@ -6,11 +6,14 @@
 
 namespace lockstep::detail::gpu {
 
+template <int N>
+using Flags = Row<Scalar::MaskRegister<4>, N>;
+
 template <class Unsigned, int N>
 struct Located {
   /// In elements; those before the array's first have wrapped.
   Row<Unsigned, N> addresses;
-  Row<bool, N> present;
+  Flags<N> present;
   /// Addresses that are known to be evenly spaced take an instruction less for each lane.
   bool is_even = false;
   Unsigned spacing = 0;
@@ -19,7 +22,8 @@ struct Located {
   LOCKSTEP_INLINE T* element(T* data, int lane) const {
     using Index = std::make_signed_t<Unsigned>;
     T* const first = data + static_cast<Index>(addresses[is_even ? 0 : lane]);
-    return computed_here(is_even ? first + std::int64_t{static_cast<Index>(spacing)} * lane : first);
+    return computed_here(is_even ? first + std::int64_t{static_cast<Index>(spacing)} * lane
+                                 : first);
   }
 
   template <class T>

@@ -80,7 +80,7 @@ struct SteppedMap {
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void assign(const Group& group, Cursor<Unsigned, Rank> cursor) const {
     if constexpr (HasInterior) {
-      const Row<bool, N> inside = interior.template holds<N>(cursor);
+      const Flags<N> inside = interior.template holds<N>(cursor);
       if (group.all_nearby(inside[0] && inside[N - 1])) {
         cursor.interior = true;
         write(cursor);

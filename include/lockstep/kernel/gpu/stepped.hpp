@@ -78,13 +78,13 @@ struct Box {
   }
 
   template <int N>
-  LOCKSTEP_INLINE Row<bool, N> holds(const Cursor<Unsigned, Rank>& cursor) const {
+  LOCKSTEP_INLINE Flags<N> holds(const Cursor<Unsigned, Rank>& cursor) const {
     bool across = true;
     LOCKSTEP_UNROLL
     for (int slot = 0; slot < Rank; ++slot) {
       across = across & (cursor.at[slot] - low[slot] < span[slot]);
     }
-    Row<bool, N> inside;
+    Flags<N> inside;
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
       inside[lane] =
@@ -108,8 +108,8 @@ struct NoBox {
   NoBox(const Access& /*access*/, Stepping /*stepping*/) {}
 
   template <int N, class SomeCursor>
-  static LOCKSTEP_INLINE Row<bool, N> holds(const SomeCursor& cursor) {
-    Row<bool, N> inside;
+  static LOCKSTEP_INLINE Flags<N> holds(const SomeCursor& cursor) {
+    Flags<N> inside;
     LOCKSTEP_UNROLL
     for (int lane = 0; lane < N; ++lane) {
       inside[lane] = cursor.interior | cursor.has(lane);
