@@ -14,7 +14,7 @@ struct ReduceTiles {
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
-    const TileWork<T, Group> work{tile, group, shared};
+    const TileWork<T, Group> work{{tile, group, shared}};
     const Held<T> values = work.template read<is_order_free<T, Op>>(reader, monoid);
     work.write_line_starts(work.totals(monoid, values, 0), totals, placement);
   }

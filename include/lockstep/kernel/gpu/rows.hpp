@@ -55,7 +55,7 @@ struct RowTiles {
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
-    const TileWork<T, Group> work{tile, group, shared};
+    const TileWork<T, Group> work{{tile, group, shared}};
     const Held<T> values = work.read(reader, Program::first_reduction());
     const PerRow shift =
         program.shift_from(per_row(work, work.totals(Program::first_reduction(), values, 0)));

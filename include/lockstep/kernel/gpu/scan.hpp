@@ -74,7 +74,7 @@ struct ScanTiles {
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
-    const TileWork<T, Group> work{tile, group, shared};
+    const TileWork<T, Group> work{{tile, group, shared}};
     // Each bit of the segment's number stands for a sibling. The threads fetch them together, for
     // all of the tile's lines: a line that spans tiles is at least as long as what a thread holds.
     std::uint32_t bits = tile.decode(group.index())[1];
