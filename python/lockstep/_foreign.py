@@ -20,6 +20,8 @@ def call_ufunc(
         inputs, out = inputs[:-1], inputs[-1]
     elif isinstance(out, tuple) and len(out) == 1:
         (out,) = out
+    if where is True and not options and (done := _call_as_given(ufunc, inputs, out)) is not None:
+        return done
     devices = set()
     owners: dict[Library, Any] = {}
     for value in (*inputs, where) if out is None else (*inputs, where, out):
@@ -49,6 +51,51 @@ def call_ufunc(
     if others:
         raise TypeError(f"{ufunc.__name__}: the arrays are of different libraries, and so streams")
     return _GpuCall(ufunc, inputs, library, like, device).deliver(out, where)
+
+
+def _call_as_given(ufunc: np.ufunc, inputs: tuple[Any, ...], out: Any) -> Any:
+    """The common call, in few steps, since they cost more than a small kernel does.
+
+    Return None, having done nothing, unless the arrays are of one class, dtype and GPU, and
+    the result has the shape of `out` or of every input.
+    """
+    if len(inputs) != ufunc.nin or (library := library_of(like := inputs[0])) is None:
+        return None
+    if not library.mutable or (device := library.device(like)) == CPU:
+        return None
+    if (name := _loop_without_casts(ufunc, library, own := like.dtype)) is None:
+        return None
+    for other in inputs[1:] if out is None else (*inputs[1:], out):
+        if type(other) is not type(like) or other.dtype != own or library.device(other) != device:
+            return None
+        if out is None and other.shape != like.shape:
+            return None
+    if out is None:
+        out = library.empty_like(like, library.dtype(like))
+    return out if _write(name, inputs, out, library, device) else None
+
+
+@functools.cache
+def _loop_without_casts(ufunc: np.ufunc, library: Library, own: Any) -> str | None:
+    dtype = own if isinstance(own, np.dtype) else library.numpy_dtypes.get(own)
+    if dtype is None or dtype.char not in "fd":
+        return None
+    exists = f"{dtype.char * ufunc.nin}->{dtype.char}" in ufunc.types
+    return _name_of(ufunc) if exists else None
+
+
+def _name_of(ufunc: np.ufunc) -> str:
+    return ufunc.__name__.removeprefix("lockstep_")
+
+
+def _write(name: str, operands: Sequence[Any], target: Any, library: Library, device: int) -> bool:
+    """Return False, having done nothing, if the target overlaps an operand at an offset."""
+    export = library.export
+    done: bool = cuda().apply(
+        name, [*map(export, operands)], export(target), library.stream(device)
+    )
+    library.finish(device)
+    return done
 
 
 def _to_numpy(value: Any) -> Any:
@@ -96,14 +143,7 @@ class _GpuCall:
         return out
 
     def _write(self, target: Any) -> bool:
-        """Return False, having done nothing, if the target overlaps an operand at an offset."""
-        library = self.library
-        sources = list(map(library.export, self.operands))
-        done: bool = cuda().apply(
-            self.name, sources, library.export(target), library.stream(self.device)
-        )
-        library.finish(self.device)
-        return done
+        return _write(self.name, self.operands, target, self.library, self.device)
 
     def _convert(self, value: Any, kind: DType | type, dtype: DType) -> Any:
         library = self.library
@@ -127,7 +167,7 @@ def _kind_of(number: Any) -> DType | type:
 @functools.lru_cache(maxsize=None, typed=True)
 def _resolve(ufunc: np.ufunc, *kinds: DType | type) -> tuple[str, list[DType], DType]:
     """Pick the loop that NumPy would. On a GPU, an order or an exponent is an int32."""
-    name = ufunc.__name__.removeprefix("lockstep_")
+    name = _name_of(ufunc)
     *inputs, result = ufunc.resolve_dtypes((*kinds, None))
     if all(dtype.kind != "f" for dtype in inputs):
         raise TypeError(f"{name}: the dtype {result} is not supported on a GPU")

@@ -100,8 +100,13 @@ class Jax(Library):
 class Torch(Library):
     """Takes PyTorch's short cuts, since its standard calls cost more than a small kernel does."""
 
+    def __init__(self, namespace: Any) -> None:
+        super().__init__(namespace)
+        self._for_nvidia = not namespace.version.hip
+        self._to_dlpack = importlib.import_module("torch.utils.dlpack").to_dlpack
+
     def device(self, array: Any) -> int:
-        on_nvidia = array.is_cuda and not self.xp.version.hip
+        on_nvidia = array.is_cuda and self._for_nvidia
         return int(array.get_device()) if on_nvidia else super().device(array)
 
     def astype(self, array: Any, dtype: DType) -> Any:
@@ -110,6 +115,10 @@ class Torch(Library):
     def permute(self, array: Any, axes: Shape) -> Any:
         return array.permute(axes)
 
+    def empty_like(self, like: Any, dtype: DType) -> Any:
+        own = self.own_dtypes[dtype]
+        return self.xp.empty_like(like) if like.dtype is own else super().empty_like(like, dtype)
+
     def to_numpy(self, array: Any) -> Any:
         return self._plain(array).numpy()
 
@@ -117,7 +126,7 @@ class Torch(Library):
         return int(self.xp._C._cuda_getCurrentRawStream(device))
 
     def export(self, array: Any) -> object:
-        return self.xp.utils.dlpack.to_dlpack(self._plain(array))
+        return self._to_dlpack(self._plain(array))
 
     def finish(self, device: int) -> None:
         pass

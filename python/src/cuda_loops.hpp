@@ -11,6 +11,9 @@ namespace lockstep::python {
 /// The most loops that one launch runs.
 inline constexpr int launch_rank = 4;
 
+/// For fewer elements, a launch for the odd ones at the end costs more than streaming saves.
+inline constexpr std::int64_t worth_two_launches = 1 << 20;
+
 struct CudaLoop {
   void (*launch)(const Cuda& device, detail::Plan plan);
   /// The inputs, then the result.
@@ -31,7 +34,7 @@ void launch_formula(const Cuda& device, detail::Plan plan) {
   const std::int64_t packed = row - row % Packed::width;
   if (Packed::suits(plan) && packed == row) {
     device.launch(Packed(Formula{}, plan));
-  } else if (Packed::suits(plan) && packed != 0 && plan.loops.rank == 1) {
+  } else if (Packed::suits(plan) && packed >= worth_two_launches && plan.loops.rank == 1) {
     device.launch(Packed(Formula{}, detail::gpu::part_of(plan, 0, packed)));
     device.launch(Stepped(Formula{}, detail::gpu::part_of(plan, packed, row)));
   } else if (plan.fits_32_bits) {

@@ -67,6 +67,7 @@ def test_every_function(gpu: Gpu, dtype: Any) -> None:
     "call",
     [
         lambda x: lockstep.pow(x[:, :1], x[0]),
+        lambda x: lockstep.pow(x, x),
         lambda x: lockstep.pow(x, 2.5),
         lambda x: lockstep.pow(np.float64(2), x),
         lambda x: lockstep.jn(5, x),
@@ -86,6 +87,11 @@ def test_every_function(gpu: Gpu, dtype: Any) -> None:
 def test_calls(gpu: Gpu, call: Callable[[Any], Any]) -> None:
     x = draw((64, 128), np.float32)
     gpu.expect(call(gpu.upload(x)), call(x))
+
+
+def test_a_long_array_with_an_odd_end(gpu: Gpu) -> None:
+    x = draw((1 << 20) + 3, np.float32)
+    gpu.expect(lockstep.erf(gpu.upload(x)), lockstep.erf(x))
 
 
 def test_out_where_and_overlap(mutable: Gpu) -> None:
