@@ -39,7 +39,8 @@ struct Workloads {
 
   /// compute(output) assigns to output.
   template <class T, int Rank, class Compute>
-  static void workload(const char* name, std::array<std::int64_t, Rank> shape, Compute compute) {
+  static void workload(const char* name, std::array<std::int64_t, Rank> shape,
+                       const Compute& compute) {
     add_peer<T, Rank>(name, sizeof(Index) == 4 ? "eigen_int32" : "eigen", shape,
                       [=](Tensor<T, Rank>& result) {
                         auto output = mapped(result);

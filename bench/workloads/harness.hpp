@@ -55,7 +55,7 @@ ls::Tensor<double, 1> sample(const T* data, std::int64_t size);
 /// A peer whose `compute(output)` fills a tensor that exists.
 template <class T, int Rank, class Compute>
 void add_peer(const std::string& workload, const std::string& library,
-              std::array<std::int64_t, Rank> shape, Compute compute) {
+              std::array<std::int64_t, Rank> shape, const Compute& compute) {
   add(workload, library, [=] {
     const auto result = std::make_shared<Tensor<T, Rank>>(ls::empty<T>(shape, inputs().device));
     return Row{[=] { compute(*result); }, [=] { return sample(result->data(), result->size()); }};

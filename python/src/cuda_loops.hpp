@@ -26,7 +26,7 @@ std::multimap<std::string, CudaLoop>& cuda_loops();
 /// strides, and one for any size.
 template <class Formula>
 void launch_formula(const Cuda& device, detail::Plan plan) {
-  using Packed = detail::gpu::PackedMap<Formula>;
+  using Packed = detail::gpu::PackedMap<Formula, 2>;
   constexpr int lanes = sizeof(typename Formula::Value) == 8 ? 2 : 4;
   using Stepped = detail::gpu::SteppedMap<Formula, std::int32_t, launch_rank, false, 0, lanes>;
   using Huge = detail::gpu::SteppedMap<Formula, std::int64_t, launch_rank, false, 0, 1>;
