@@ -11,9 +11,6 @@ namespace lockstep::python {
 /// The most loops that one launch runs.
 inline constexpr int launch_rank = 4;
 
-/// For fewer elements, a launch for the odd ones at the end costs more than streaming saves.
-inline constexpr std::int64_t worth_two_launches = 1 << 20;
-
 struct CudaLoop {
   void (*launch)(const Cuda& device, detail::Plan plan);
   /// The inputs, then the result.
@@ -26,18 +23,14 @@ std::multimap<std::string, CudaLoop>& cuda_loops();
 /// strides, and one for any size.
 template <class Formula>
 void launch_formula(const Cuda& device, detail::Plan plan) {
-  using Packed = detail::gpu::PackedMap<Formula, 2>;
+  using Packed = detail::gpu::PackedMap<Formula, Formula::operands == 1 ? 1 : 2>;
   constexpr int lanes = sizeof(typename Formula::Value) == 8 ? 2 : 4;
   using Stepped = detail::gpu::SteppedMap<Formula, std::int32_t, launch_rank, false, 0, lanes>;
   using Huge = detail::gpu::SteppedMap<Formula, std::int64_t, launch_rank, false, 0, 1>;
-  const std::int64_t row = plan.loops.extents[0];
-  const std::int64_t packed = row - row % Packed::width;
-  if (Packed::suits(plan) && packed == row) {
-    device.launch(Packed(Formula{}, plan));
-  } else if (Packed::suits(plan) && packed >= worth_two_launches && plan.loops.rank == 1) {
-    device.launch(Packed(Formula{}, detail::gpu::part_of(plan, 0, packed)));
-    device.launch(Stepped(Formula{}, detail::gpu::part_of(plan, packed, row)));
-  } else if (plan.fits_32_bits) {
+  if (detail::gpu::launch_packed<Packed>(device, Formula{}, plan)) {
+    return;
+  }
+  if (plan.fits_32_bits) {
     device.launch(Stepped(Formula{}, plan));
   } else {
     device.launch(Huge(Formula{}, plan));

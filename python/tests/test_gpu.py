@@ -90,7 +90,7 @@ def test_calls(gpu: Gpu, call: Callable[[Any], Any]) -> None:
 
 
 def test_a_long_array_with_an_odd_end(gpu: Gpu) -> None:
-    x = draw((1 << 20) + 3, np.float32)
+    x = draw((1 << 22) + 3, np.float32)
     gpu.expect(lockstep.erf(gpu.upload(x)), lockstep.erf(x))
 
 
