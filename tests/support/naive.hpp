@@ -97,7 +97,10 @@ struct Naive {
     Position where{};
     for (double& value : all) {
       value = at(where);
-      for (std::size_t axis = where.size(); axis-- > 0 && ++where[axis] == shape[axis];) {
+      for (std::size_t axis = where.size(); axis-- > 0;) {
+        if (++where[axis] < shape[axis]) {
+          break;
+        }
         where[axis] = 0;
       }
     }
@@ -106,7 +109,7 @@ struct Naive {
 
   /// Each position of the new shape reads the old position that `source` gives.
   template <class Source>
-  void reindex(const Position& extents, const Position& new_focus, Source source) {
+  void reindex(const Position& extents, const Position& new_focus, const Source& source) {
     at = [inner = std::move(at), source](const Position& where) { return inner(source(where)); };
     shape = extents;
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
@@ -116,7 +119,7 @@ struct Naive {
 
   /// The same along one axis.
   template <class Source>
-  void pick(std::size_t axis, std::int64_t extent, std::int64_t new_focus, Source source) {
+  void pick(std::size_t axis, std::int64_t extent, std::int64_t new_focus, const Source& source) {
     Position extents = shape;
     extents[axis] = extent;
     focus[axis] = new_focus;

@@ -41,6 +41,7 @@ LOCKSTEP_HOST_INLINE void append_operand(From&& from, To*& next) {
     next->fill = from.fill;
     next->detour = std::forward<From>(from).detour;
   }
+  // NOLINTNEXTLINE(bugprone-use-after-move): another member.
   next++->owner = std::shared_ptr<void>(std::forward<From>(from).owner);
 }
 

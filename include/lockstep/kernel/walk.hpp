@@ -27,6 +27,7 @@ struct Top {
   static constexpr int first_operand = FirstOperand;
   static constexpr bool stored = Stored;
 
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): the caller keeps the formula.
   static LOCKSTEP_INLINE const Node& find(const Node& top) { return top; }
 };
 
