@@ -10,62 +10,17 @@
 #include "lockstep/device/arithmetic_check.hpp"
 #include "lockstep/device/gpu.hpp"
 #include "lockstep/device/staging.hpp"
-
-#define LOCKSTEP_RUNTIME_NAMESPACE LOCKSTEP_RUNTIME(_back_end)
+#include "lockstep/device/stream_launch.hpp"
 
 #if defined(__HIP_PLATFORM_AMD__)
 #define LOCKSTEP_POOL_CONSTANT(name) hip##name
-#define LOCKSTEP_READ_IN_PLACE
-#define LOCKSTEP_LARGEST_ARGUMENT 3840
-#define LOCKSTEP_BOUNDS(Kernel) __launch_bounds__(Kernel::threads)
 #else
 // On NVIDIA's platform, HIP 5 has the calls for pools but not their constants.
 #define LOCKSTEP_POOL_CONSTANT(name) cuda##name
-#define LOCKSTEP_READ_IN_PLACE __grid_constant__
-#define LOCKSTEP_LARGEST_ARGUMENT 32764
-#define LOCKSTEP_BOUNDS(Kernel) __launch_bounds__(Kernel::threads, gpu::resident_groups<Kernel>)
 #endif
 
 namespace lockstep::detail {
-// So that one program can hold both back ends.
 inline namespace LOCKSTEP_RUNTIME_NAMESPACE {
-
-struct ThreadBlock {
-  static LOCKSTEP_DEVICE_INLINE std::uint32_t thread() { return threadIdx.x; }
-  static LOCKSTEP_DEVICE_INLINE std::uint32_t index() { return blockIdx.x; }
-
-#if defined(__HIP_PLATFORM_AMD__)
-  /// HIP 5's __syncthreads needs a function that later device libraries dropped.
-  static LOCKSTEP_DEVICE_INLINE void barrier() {
-    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
-    __builtin_amdgcn_s_barrier();
-    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
-  }
-
-  /// A distance below 32 stays inside a wavefront, whether that is 32 or 64 wide.
-  static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
-    return __shfl_xor(value, distance);
-  }
-
-  static LOCKSTEP_DEVICE_INLINE bool all_nearby(bool flag) { return __all(flag) != 0; }
-#else
-  static LOCKSTEP_DEVICE_INLINE void barrier() { __syncthreads(); }
-
-  static LOCKSTEP_DEVICE_INLINE std::uint32_t exchange(std::uint32_t value, int distance) {
-    return __shfl_xor_sync(~0U, value, distance);
-  }
-
-  static LOCKSTEP_DEVICE_INLINE bool all_nearby(bool flag) {
-    return __all_sync(__activemask(), flag) != 0;
-  }
-#endif
-};
-
-template <class Kernel, class Callable>
-__global__ LOCKSTEP_BOUNDS(Kernel) void run_kernel(const LOCKSTEP_READ_IN_PLACE Callable kernel) {
-  __shared__ typename Kernel::Shared shared;
-  kernel(ThreadBlock{}, shared);
-}
 
 class StreamDevice : public Gpu<StreamDevice> {
  public:
@@ -149,11 +104,8 @@ class StreamDevice : public Gpu<StreamDevice> {
     if (groups > largest<std::int32_t>) {
       throw DeviceError(name() + ": " + std::to_string(groups) + " blocks are too many to launch");
     }
-    with_argument<LOCKSTEP_LARGEST_ARGUMENT>(kernel, [&]<class Callable>(const Callable& callable) {
-      void* arguments[] = {const_cast<Callable*>(&callable)};
-      check(LOCKSTEP_RUNTIME(LaunchKernel)(
-                reinterpret_cast<const void*>(&run_kernel<Kernel, Callable>),
-                dim3(static_cast<unsigned>(groups)), dim3(Kernel::threads), arguments, 0, stream_),
+    with_argument<largest_argument>(kernel, [&](const auto& callable) {
+      check(start_kernel<Kernel>(callable, static_cast<unsigned>(groups), index_, stream_),
             "a kernel could not be launched");
     });
   }
@@ -161,7 +113,6 @@ class StreamDevice : public Gpu<StreamDevice> {
  private:
   using Status = LOCKSTEP_RUNTIME(Error_t);
   using Pool = LOCKSTEP_RUNTIME(MemPool_t);
-  static constexpr int most_devices = 64;
 
   /// Makes a device the thread's current one for a while. Later calls report any failure.
   class Current {
