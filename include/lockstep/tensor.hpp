@@ -11,6 +11,7 @@
 #include "lockstep/tensor/compare.hpp"
 #include "lockstep/tensor/factories.hpp"
 #include "lockstep/tensor/join.hpp"
+#include "lockstep/tensor/places.hpp"
 #include "lockstep/tensor/print.hpp"
 #include "lockstep/tensor/random.hpp"
 #include "lockstep/tensor/reductions.hpp"

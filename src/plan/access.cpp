@@ -53,7 +53,14 @@ bool absorb_bound(Access& access, const Term& term) {
   return true;
 }
 
-/// Removes a term, putting `value` wherever it was used.
+bool is_used(const Access& access, std::size_t term) {
+  return access.terms[term].rule == Rule::bound || access.address.weight(term) != 0 ||
+         std::ranges::any_of(access.terms,
+                             [&](const Term& user) { return user.argument.weight(term) != 0; });
+}
+
+}  // namespace
+
 void eliminate(Access& access, std::size_t term, const Affine& value) {
   const auto replace_in = [&](Affine& user) {
     if (term < user.weights.size()) {
@@ -67,14 +74,6 @@ void eliminate(Access& access, std::size_t term, const Affine& value) {
   }
   access.terms.erase(access.terms.begin() + static_cast<std::ptrdiff_t>(term));
 }
-
-bool is_used(const Access& access, std::size_t term) {
-  return access.terms[term].rule == Rule::bound || access.address.weight(term) != 0 ||
-         std::ranges::any_of(access.terms,
-                             [&](const Term& user) { return user.argument.weight(term) != 0; });
-}
-
-}  // namespace
 
 Access make_access(const Operand& operand, const Shape& shape) {
   Access access{.data = operand.data,

@@ -7,4 +7,7 @@ namespace lockstep::detail {
 /// Keeps only the terms that matter over this shape, and turns bounds on one axis into the box.
 Access make_access(const Operand& operand, const Shape& shape);
 
+/// Removes a term, putting `value` wherever it was used.
+void eliminate(Access& access, std::size_t term, const Affine& value);
+
 }  // namespace lockstep::detail

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "core/message.hpp"
 #include "lockstep/plan/plan.hpp"
 
@@ -5,6 +7,14 @@ namespace lockstep::detail {
 namespace {
 
 std::string list(const Slots& values, int rank) { return to_string(Shape{rank, values}); }
+
+/// Whether an access moves less along some other loop than along the innermost.
+bool crosses(const Access& access) {
+  const Slots& slopes = access.address.slopes;
+  return std::ranges::any_of(slopes, [&](std::int64_t slope) {
+    return slope != 0 && std::abs(slope) < std::abs(slopes[0]);
+  });
+}
 
 std::string describe_access(const Access& access, const Shape& loops) {
   if (access.is_dense(loops)) {
@@ -36,10 +46,10 @@ std::string source_name(int source) {
   return source < 26 ? message(letter) : message(letter, source / 26);
 }
 
-std::string describe(const Plan& plan, bool tiled) {
-  std::string text = message("one pass with loops ", to_string(plan.loops),
-                             tiled ? ", tiled over the last two" : "", ", ",
-                             plan.fits_32_bits ? 32 : 64, "-bit indices suffice\n");
+std::string describe(const Plan& plan) {
+  const bool tiled = std::ranges::any_of(plan.sources, crosses);
+  std::string text = message("one pass with loops ", to_string(plan.loops), tiled ? ", tiled" : "",
+                             ", ", plan.fits_32_bits ? 32 : 64, "-bit indices suffice\n");
   int source = 0;
   for (const Access& access : plan.sources) {
     text += message("  ", source_name(source++), ": ", describe_access(access, plan.loops), '\n');

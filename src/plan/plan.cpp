@@ -23,9 +23,7 @@ void for_each_access(SomePlan& plan, Visit visit) {
 /// Whether one loop can do the work of the slots from `inner` to `outer`, given that it can do
 /// those before `outer`, which make `extent` steps.
 bool can_merge(const Plan& plan, int inner, std::int64_t extent, int outer) {
-  const auto smooth = [&](const Linear& linear) {
-    return linear.slopes[outer] == multiply_add(linear.slopes[inner], extent, 0);
-  };
+  const auto smooth = [&](const Linear& linear) { return linear.runs_on(inner, extent, outer); };
   bool possible = true;
   for_each_access(plan, [&](const Access& access) {
     const bool unbroken = access.low[inner] == 0 && access.high[inner] == extent;
@@ -139,34 +137,6 @@ Plan make_plan(const Shape& shape, std::span<const Operand> sources,
 
 Plan plan_assignment(const Shape& shape, std::span<const Operand> sources, const Operand& target) {
   return make_plan(shape, sources, {&target, 1}, memory_order(shape, target.address.slopes));
-}
-
-int crossing_slot(const Access& access, const Shape& loops) {
-  constexpr std::int64_t shortest_side = 8;
-  const auto stride = [&](int slot) { return std::abs(access.address.slopes[slot]); };
-  if (!access.terms.empty() || loops.extents[0] < shortest_side || stride(0) < shortest_side) {
-    return 0;
-  }
-  int best = 0;
-  for (int slot = 1; slot < loops.rank; ++slot) {
-    if (stride(slot) != 0 && stride(slot) < stride(best) && loops.extents[slot] >= shortest_side) {
-      best = slot;
-    }
-  }
-  return stride(best) * access.element_size <= 32 ? best : 0;
-}
-
-bool arrange_tiles(Plan& plan) {
-  if (plan.remaps() || std::ranges::any_of(plan.sources, &Access::counts)) {
-    return false;
-  }
-  for (const Access& source : plan.sources) {
-    if (const int slot = crossing_slot(source, plan.loops); slot != 0) {
-      plan.change_loops(moveaxis_map(plan.loops, -1 - slot, -2));
-      return true;
-    }
-  }
-  return false;
 }
 
 }  // namespace lockstep::detail

@@ -25,8 +25,8 @@ std::string describe_evaluation(const std::string& formula, std::span<const Oper
     return heading + "no pass: it is empty\n";
   }
   Plan plan = plan_assignment(shape, operands, dense_operand(nullptr, type.size, shape));
-  const bool tiled = arrange_tiles(plan);
-  return heading + describe(plan, tiled);
+  split_loops(plan);
+  return heading + describe(plan);
 }
 
 }  // namespace lockstep::detail

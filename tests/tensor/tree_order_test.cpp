@@ -1,17 +1,9 @@
 // Reductions, scans and row kernels have the bits of one fixed tree, whatever kernel runs them.
 #include "support/device.hpp"
 #include "support/random.hpp"
+#include "support/tree.hpp"
 
 namespace {
-
-template <class T, class Op>
-T tree(const T* values, std::size_t count, Op op) {
-  if (count == 1) {
-    return *values;
-  }
-  const std::size_t left = std::bit_ceil(count) / 2;
-  return op(tree(values, left, op), tree(values + left, count - left, op));
-}
 
 using Shape = std::array<std::size_t, 3>;
 

@@ -8,7 +8,8 @@
 #include "lockstep/kernel/cpu/fused.hpp"
 #include "lockstep/kernel/cpu/map.hpp"
 #include "lockstep/kernel/cpu/map_dense.hpp"
-#include "lockstep/kernel/cpu/monoid_loops.hpp"
+#include "lockstep/kernel/cpu/reduce_loops.hpp"
+#include "lockstep/kernel/cpu/scan_loops.hpp"
 
 namespace lockstep {
 namespace detail {

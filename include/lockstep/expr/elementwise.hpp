@@ -31,11 +31,12 @@ auto cast(A&& array) {
 namespace detail {
 
 /// Divides in the Divisor's type, and gives a Result.
-template <class Result, bool Remainder, class A, class T>
+template <class Result, bool Remainder, template <class, bool> class Op = function::DivideBy,
+          class A, class T>
 auto divide_by(A&& array, const Divisor<T>& divisor) {
   using Lane = Canonical<T>;
   const auto formula =
-      make_apply<Lane>(function::DivideBy<T, Remainder>{{}, divisor}, formula_as<Lane>("/", array));
+      make_apply<Lane>(Op<T, Remainder>{{}, divisor}, formula_as<Lane>("/", array));
   return combine<Result>("/", converted<Result, Lane>(formula), std::forward<A>(array));
 }
 

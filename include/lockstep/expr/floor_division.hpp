@@ -7,13 +7,18 @@
 namespace lockstep {
 namespace detail {
 
+/// From the quotient of integers that is cut towards zero.
+template <class P>
+LOCKSTEP_INLINE QuotientAndRemainder<P> rounded_down(const P& a, const P& b, const P& quotient) {
+  const P rest = where(b == 0, P(0), a - quotient * b);
+  const auto rounded_up = (rest != 0) & ((rest ^ b) < 0);
+  return {where(rounded_up, quotient - 1, quotient), where(rounded_up, rest + b, rest)};
+}
+
 template <class P>
 LOCKSTEP_INLINE QuotientAndRemainder<P> floor_divmod(const P& a, const P& b) {
   if constexpr (IntegerPacket<P>) {
-    const P quotient = a / b;
-    const P rest = where(b == 0, P(0), a - quotient * b);
-    const auto rounded_up = (rest != 0) & ((rest ^ b) < 0);
-    return {where(rounded_up, quotient - 1, quotient), where(rounded_up, rest + b, rest)};
+    return rounded_down(a, b, a / b);
   } else {
     const P rest = function::fmod{}(a, b);
     const auto rounded_up = (rest != 0) & ((rest < 0) ^ (b < 0));
@@ -47,12 +52,49 @@ struct mod : Operation<2, Domain::numbers> {
   }
 };
 
+template <class T, bool Remainder>
+struct FloorDivideBy : Operation<1, Domain::integers> {
+  static constexpr const char* name = Remainder ? "mod_by_divisor" : "floor_divide_by_divisor";
+  Divisor<T> divisor;
+
+  template <class P>
+  LOCKSTEP_INLINE P operator()(const P& x) const {
+    const auto both = rounded_down(x, P(divisor.value()), x / divisor);
+    return Remainder ? both.remainder : both.quotient;
+  }
+};
+
 }  // namespace function
+
+/// One integer divides a whole array by multiplying.
+template <class Op, class A, class B>
+auto floor_division(A&& a, B&& b) {
+  using Result = typename Typing<Op, Typed<A>, Typed<B>>::Result;
+  if constexpr (Integer<Result> && !Array<B>) {
+    const Divisor<typename Packet<Result, 1>::Lane> divisor(number_as<Result>(Op::name, b));
+    return divide_by<Result, std::same_as<Op, function::mod>, function::FloorDivideBy>(
+        std::forward<A>(a), divisor);
+  } else {
+    return apply_operation<Op>(std::forward<A>(a), std::forward<B>(b));
+  }
+}
+
 }  // namespace detail
 
 LOCKSTEP_ON_VALUES(floor_divide, )
 LOCKSTEP_ON_VALUES(mod, )
-LOCKSTEP_ON_ARRAYS(floor_divide, )
-LOCKSTEP_ON_ARRAYS(mod, )
+
+template <class A, class B>
+  requires detail::AcceptsArrays<detail::function::floor_divide, A, B>
+auto floor_divide(A&& a, B&& b) {
+  return detail::floor_division<detail::function::floor_divide>(std::forward<A>(a),
+                                                                std::forward<B>(b));
+}
+
+template <class A, class B>
+  requires detail::AcceptsArrays<detail::function::mod, A, B>
+auto mod(A&& a, B&& b) {
+  return detail::floor_division<detail::function::mod>(std::forward<A>(a), std::forward<B>(b));
+}
 
 }  // namespace lockstep

@@ -1,9 +1,9 @@
-// AVX2 with FMA. scalar.hpp says what each primitive means.
+// AVX2 with FMA and F16C. scalar.hpp says what each primitive means.
 #pragma once
 
 #include "lockstep/packet/x86.hpp"
 
-#define LOCKSTEP_AVX2 __attribute__((target("avx2,fma")))
+#define LOCKSTEP_AVX2 __attribute__((target("avx2,fma,f16c")))
 
 namespace lockstep::detail {
 
@@ -56,6 +56,28 @@ struct Avx2 : VectorArithmetic<32> {
         _mm_storeu_si64(target, _mm_packus_epi16(words, words));
       }
     }
+  }
+
+  template <class Lane, class T>
+    requires(sizeof(T) >= 4)
+  LOCKSTEP_AVX2 static Register<Lane> load_first(const T* source, int count) {
+    return Register<Lane>(
+        _mm256_maskload_ps(reinterpret_cast<const float*>(source), first<T>(count)));
+  }
+
+  template <class T, class Lane>
+  LOCKSTEP_AVX2 static void store_first(T* target, const Register<Lane>& value, int count) {
+    _mm256_maskstore_ps(reinterpret_cast<float*>(target), first<T>(count), (__m256)value.raw);
+  }
+
+  LOCKSTEP_AVX2 static Register<float> from_halves(const Register<std::uint32_t>& bits) {
+    return Register<float>(_mm256_cvtph_ps(_mm_packus_epi32(
+        _mm256_castsi256_si128((Bits)bits.raw), _mm256_extracti128_si256((Bits)bits.raw, 1))));
+  }
+
+  LOCKSTEP_AVX2 static Register<std::uint32_t> to_halves(const Register<float>& value) {
+    return Register<std::uint32_t>(
+        _mm256_cvtepu16_epi32(_mm256_cvtps_ph(value.raw, _MM_FROUND_TO_NEAREST_INT)));
   }
 
   /// Permutes win while they are few; gathers never do.
@@ -167,6 +189,12 @@ struct Avx2 : VectorArithmetic<32> {
   }
 
  private:
+  template <class T>
+  LOCKSTEP_AVX2 static Bits first(int count) {
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32(count * int{sizeof(T) / 4}),
+                              _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+  }
+
   LOCKSTEP_AVX2 static Bits load_halves(const void* low, const void* high) {
     return _mm256_loadu2_m128i(static_cast<const __m128i_u*>(high),
                                static_cast<const __m128i_u*>(low));

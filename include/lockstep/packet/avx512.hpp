@@ -4,7 +4,7 @@
 #include "lockstep/packet/x86.hpp"
 
 #define LOCKSTEP_AVX512 \
-  __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,bmi,bmi2")))
+  __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,f16c,bmi,bmi2")))
 
 // g++ 12 warns of the deliberately undefined operands inside its own intrinsics.
 #if !defined(__clang__)
@@ -40,8 +40,10 @@ struct Avx512 : VectorArithmetic<64> {
   LOCKSTEP_AVX512 static Register<Lane> load(const T* source) {
     if constexpr (sizeof(T) >= 4) {
       return Register<Lane>(_mm512_loadu_si512(source));
+    } else if constexpr (sizeof(T) == 2) {
+      return extend<Lane, T>(_mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(source)));
     } else {
-      return load_first<Lane>(source, 16);
+      return extend<Lane, T>(_mm_loadu_si128(reinterpret_cast<const __m128i_u*>(source)));
     }
   }
 
@@ -53,13 +55,9 @@ struct Avx512 : VectorArithmetic<64> {
     } else if constexpr (sizeof(T) == 4) {
       return Register<Lane>(_mm512_maskz_loadu_epi32(mask, source));
     } else if constexpr (sizeof(T) == 2) {
-      const __m256i narrow = _mm256_maskz_loadu_epi16(mask, source);
-      return Register<Lane>(std::is_signed_v<T> ? _mm512_cvtepi16_epi32(narrow)
-                                                : _mm512_cvtepu16_epi32(narrow));
+      return extend<Lane, T>(_mm256_maskz_loadu_epi16(mask, source));
     } else {
-      const __m128i narrow = _mm_maskz_loadu_epi8(mask, source);
-      return Register<Lane>(std::is_signed_v<T> ? _mm512_cvtepi8_epi32(narrow)
-                                                : _mm512_cvtepu8_epi32(narrow));
+      return extend<Lane, T>(_mm_maskz_loadu_epi8(mask, source));
     }
   }
 
@@ -67,8 +65,11 @@ struct Avx512 : VectorArithmetic<64> {
   LOCKSTEP_AVX512 static void store(T* target, const Register<Lane>& value) {
     if constexpr (sizeof(T) >= 4) {
       _mm512_storeu_si512(target, (Bits)value.raw);
+    } else if constexpr (sizeof(T) == 2) {
+      _mm256_storeu_si256(reinterpret_cast<__m256i_u*>(target),
+                          _mm512_cvtepi32_epi16((Bits)value.raw));
     } else {
-      store_first(target, value, 16);
+      _mm_storeu_si128(reinterpret_cast<__m128i_u*>(target), _mm512_cvtepi32_epi8((Bits)value.raw));
     }
   }
 
@@ -84,6 +85,15 @@ struct Avx512 : VectorArithmetic<64> {
     } else {
       _mm_mask_storeu_epi8(target, mask, _mm512_cvtepi32_epi8((Bits)value.raw));
     }
+  }
+
+  LOCKSTEP_AVX512 static Register<float> from_halves(const Register<std::uint32_t>& bits) {
+    return Register<float>(_mm512_cvtph_ps(_mm512_cvtepi32_epi16((Bits)bits.raw)));
+  }
+
+  LOCKSTEP_AVX512 static Register<std::uint32_t> to_halves(const Register<float>& value) {
+    return Register<std::uint32_t>(
+        _mm512_cvtepu16_epi32(_mm512_cvtps_ph(value.raw, _MM_FROUND_TO_NEAREST_INT)));
   }
 
   template <int Width, class T, class Index>
@@ -187,6 +197,17 @@ struct Avx512 : VectorArithmetic<64> {
   }
 
  private:
+  template <class Lane, class T, class Narrow>
+  LOCKSTEP_AVX512 static Register<Lane> extend(const Narrow& narrow) {
+    if constexpr (sizeof(T) == 2) {
+      return Register<Lane>(std::is_signed_v<T> ? _mm512_cvtepi16_epi32(narrow)
+                                                : _mm512_cvtepu16_epi32(narrow));
+    } else {
+      return Register<Lane>(std::is_signed_v<T> ? _mm512_cvtepi8_epi32(narrow)
+                                                : _mm512_cvtepu8_epi32(narrow));
+    }
+  }
+
   template <std::size_t Bytes>
   LOCKSTEP_AVX512 static MaskRegister<Bytes> first(int count) {
     return static_cast<MaskRegister<Bytes>>((1U << count) - 1);  // NOLINT(*-narrowing-*)

@@ -37,6 +37,22 @@ struct BrainFormat {
   }
 };
 
+/// Where an instruction set converts halves itself.
+template <class P>
+concept ConvertsHalves = requires { &P::Isa::to_halves; };
+
+template <class Isa, class Result, bool Widens, class Source>
+LOCKSTEP_INLINE Result convert_halves(const Source& source) {
+  if constexpr (!Result::single) {
+    return {convert_halves<Isa, typename Result::Low, Widens>(source.low),
+            convert_halves<Isa, typename Result::High, Widens>(source.high)};
+  } else if constexpr (Widens) {
+    return {Isa::from_halves(source.only)};
+  } else {
+    return {Isa::to_halves(source.only)};
+  }
+}
+
 struct HalfFormat {
   static constexpr const char* name = "float16";
 
@@ -51,6 +67,9 @@ struct HalfFormat {
     }
     return P::load(lanes);
 #else
+    if constexpr (ConvertsHalves<P>) {
+      return P(convert_halves<typename P::Isa, typename P::Storage, true>(bits.registers));
+    }
     const auto magnitude = (bits.unsigned_lanes() & 0x7fff) << 13;
     const auto normal =
         magnitude + where(magnitude >= 0x7c00 << 13, decltype(magnitude)(224 << 23), 112 << 23);
@@ -72,6 +91,10 @@ struct HalfFormat {
     }
     const Bits rounded = Bits::load(lanes);
 #else
+    if constexpr (ConvertsHalves<P>) {
+      return Bits(
+          convert_halves<typename P::Isa, typename Bits::Storage, false>(canonical(x).registers));
+    }
     const P magnitude = at_most(abs(x), P(0x1p16F));
     const auto bits = to_bits(magnitude);
     const auto normal = (bits - (112 << 23) + 0xfff + (bits >> 13 & 1)) >> 13;

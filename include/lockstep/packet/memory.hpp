@@ -5,8 +5,17 @@
 
 namespace lockstep::detail {
 
-template <class Isa>
-concept MasksMemory = requires(const float* source) { Isa::template load_first<float>(source, 1); };
+template <class Isa, class T>
+concept MasksMemory = requires(const T* source) { Isa::template load_first<T>(source, 1); };
+
+/// Asks for the line at an address, which may lie outside every array.
+LOCKSTEP_HOST_INLINE void prefetch(const void* base, std::int64_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(base) + static_cast<std::uintptr_t>(bytes);
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
+}
+
+/// How far to prefetch: the hardware alone falls behind a loop that does little but read.
+inline constexpr std::int64_t read_ahead = 4096;
 
 /// Reads min(count, N) elements, where count is at least 1; the other lanes are 0.
 template <int N, class Isa, class T>
@@ -16,7 +25,7 @@ LOCKSTEP_INLINE Lanes<T, N, Isa> load_up_to(const T* source, std::int64_t count)
     return load_up_to<N, Isa>(reinterpret_cast<const std::uint8_t*>(source), count) != 0;
   } else if (N == 1 || __builtin_expect(count >= N, 1)) {
     return P::load(source);
-  } else if constexpr (MasksMemory<Isa>) {
+  } else if constexpr (MasksMemory<Isa, T>) {
     return P(
         across::load<Isa, typename P::Storage, typename P::Lane>(source, static_cast<int>(count)));
   } else {
@@ -26,6 +35,12 @@ LOCKSTEP_INLINE Lanes<T, N, Isa> load_up_to(const T* source, std::int64_t count)
   }
 }
 
+/// A packet from `first` on, of which only the elements before `end` are read.
+template <class P>
+LOCKSTEP_INLINE P load_before(const ValueOf<P>* values, std::int64_t first, std::int64_t end) {
+  return first < end ? load_up_to<P::size, typename P::Isa>(values + first, end - first) : P(0);
+}
+
 /// Writes min(count, size) elements, where count is at least 1.
 template <class P>
 LOCKSTEP_INLINE void store_up_to(ValueOf<P>* target, const P& values, std::int64_t count) {
@@ -33,7 +48,7 @@ LOCKSTEP_INLINE void store_up_to(ValueOf<P>* target, const P& values, std::int64
     store_up_to(reinterpret_cast<std::uint8_t*>(target), cast_lanes<std::uint8_t>(values), count);
   } else if (P::size == 1 || __builtin_expect(count >= P::size, 1)) {
     values.store(target);
-  } else if constexpr (MasksMemory<typename P::Isa>) {
+  } else if constexpr (MasksMemory<typename P::Isa, ValueOf<P>>) {
     across::store<typename P::Isa, typename P::Lane>(target, values.registers,
                                                      static_cast<int>(count));
   } else {

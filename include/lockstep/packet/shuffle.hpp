@@ -38,6 +38,11 @@ struct EveryOther {
   static constexpr int source(int lane, int /*lanes*/) { return 2 * lane + Parity; }
 };
 
+template <int Distance>
+struct Partner {
+  static constexpr int source(int lane, int /*lanes*/) { return lane ^ Distance; }
+};
+
 struct LastLane {
   static constexpr int source(int /*lane*/, int lanes) { return lanes - 1; }
 };
@@ -55,6 +60,13 @@ struct UpperHalvesFromSecond {
     return (lane & Half) != 0 ? lane + lanes : lane;
   }
 };
+
+/// 0, 1, 2 and so on.
+template <class P>
+LOCKSTEP_HOST_INLINE P lane_numbers() {
+  static constexpr ValueOf<P> numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return P::load(numbers);
+}
 
 /// A packet of exactly one register.
 template <class T, class Isa>

@@ -47,15 +47,12 @@ Plan make_plan(const Shape& shape, std::span<const Operand> sources,
 /// target's elements may share an address.
 Plan plan_assignment(const Shape& shape, std::span<const Operand> sources, const Operand& target);
 
-/// The slot along which an access moves least, if a tile across it and slot 0 would save that
-/// access from touching a new cache line at each step. Otherwise 0.
-int crossing_slot(const Access& access, const Shape& loops);
-
-/// If some access has a crossing slot, makes it slot 1 and returns true.
-bool arrange_tiles(Plan& plan);
+/// Splits loops wherever that removes a source's term, up to `most_loops` of them. The elements are
+/// visited in the same order.
+void split_loops(Plan& plan, int most_loops = max_rank);
 
 /// The plan in words.
-std::string describe(const Plan& plan, bool tiled);
+std::string describe(const Plan& plan);
 
 /// The name of a source in descriptions: a, b, c and so on.
 std::string source_name(int source);

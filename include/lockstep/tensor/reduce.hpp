@@ -55,8 +55,7 @@ auto reduce_lines(const char* operation, const A& array, Axes<ResultRank> axes,
     const auto& operands = array.operands();
     array.device().template reduce<rank_of<A>, indexing_of<A>>(
         mark_twins(formula_as<T>(operation, array), operands.data()),
-        Lines::for_reduction(shape, operands, axes.slots), monoid,
-        reinterpret_cast<T*>(totals.data()));
+        Lines{shape, operands, axes.slots}, monoid, reinterpret_cast<T*>(totals.data()));
   }
   return rounded_to<Result>(std::move(totals));
 }

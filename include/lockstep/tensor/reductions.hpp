@@ -70,34 +70,6 @@ using Greatest = Extreme<true, false>;
 using LeastNumber = Extreme<false, true>;
 using GreatestNumber = Extreme<true, true>;
 
-/// The first place that holds the extreme, or a NaN, counted in row-major order over the axes.
-template <bool Largest>
-struct PlaceOfExtreme {
-  template <class A, int Rank>
-  auto operator()(const A& array, Axes<Rank> axes) const {
-    const auto extreme =
-        Extreme<Largest, false, false>{}(array, axes.kept(array), Largest ? "argmax" : "argmin");
-    const auto place =
-        counter<rank_of<A>>(line_shape(array.dimensions(), axes.slots), array.device());
-    const auto first_where = [&](const auto& found) {
-      return Least{}(where(found, place, largest<std::int64_t>), axes);
-    };
-    if constexpr (Real<Computable<ElementOf<A>>>) {
-      // Only a line that has a NaN has NaN as its extreme.
-      return first_where(lockstep::map(IsOrIsNan{}, array, extreme));
-    } else {
-      return first_where(array == extreme);
-    }
-  }
-
-  struct IsOrIsNan {
-    template <class P>
-    LOCKSTEP_INLINE auto operator()(const P& value, const P& extreme) const {
-      return (value == extreme) | isnan(value);
-    }
-  };
-};
-
 template <bool Any>
 struct Truth {
   template <class A, int Rank>
@@ -150,8 +122,6 @@ LOCKSTEP_REDUCTION(min, detail::Least)
 LOCKSTEP_REDUCTION(max, detail::Greatest)
 LOCKSTEP_REDUCTION(nanmin, detail::LeastNumber)
 LOCKSTEP_REDUCTION(nanmax, detail::GreatestNumber)
-LOCKSTEP_REDUCTION(argmin, detail::PlaceOfExtreme<false>)
-LOCKSTEP_REDUCTION(argmax, detail::PlaceOfExtreme<true>)
 LOCKSTEP_REDUCTION(any, detail::Truth<true>)
 LOCKSTEP_REDUCTION(all, detail::Truth<false>)
 LOCKSTEP_REDUCTION(count_nonzero, detail::CountNonzero)

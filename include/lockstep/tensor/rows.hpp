@@ -55,10 +55,9 @@ auto run_rows(const char* operation, const A& array, std::int64_t axis, double e
   Tensor<T, rank_of<A> - (Keep ? 0 : 1), DeviceOf<A>> results(
       reduced_shape(shape, Program::reduces ? 1U << slot : 0, Keep), array.device());
   const auto& operands = array.operands();
-  if (shape.size() == 0 ||
-      !array.device().template rows<indexing_of<A>>(
-          mark_twins(formula_as<T>(operation, array), operands.data()),
-          Lines::in_place(shape, operands, 1U << slot), program, results.data())) {
+  if (shape.size() == 0 || !array.device().template rows<indexing_of<A>>(
+                               mark_twins(formula_as<T>(operation, array), operands.data()),
+                               Lines{shape, operands, 1U << slot}, program, results.data())) {
     rows_in_passes(program, array, 1U << slot, results);
   }
   return rounded_to<RowResult<A>>(std::move(results));

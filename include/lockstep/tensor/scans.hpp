@@ -15,7 +15,7 @@ auto scan_lines(const char* operation, const A& array, std::int64_t axis,
     const auto& operands = array.operands();
     array.device().template scan<rank_of<A>, indexing_of<A>>(
         mark_twins(formula_as<T>(operation, array), operands.data()),
-        Lines::in_place(array.dimensions(), operands, slots), monoid, results.data());
+        Lines{array.dimensions(), operands, slots}, monoid, results.data());
   }
   return rounded_to<Result>(std::move(results));
 }

@@ -1,9 +1,12 @@
 #include "kernel/cpu/operand_reader.hpp"
 
-#include <algorithm>
+#include "kernel/cpu/bits.hpp"
 
 namespace lockstep::detail {
 namespace {
+
+/// Finding a run takes about as long as placing this many elements one by one.
+constexpr std::int64_t shortest_run = 16;
 
 /// Whether some term changes segment every few steps along a row.
 bool has_short_runs(const Access& access) {
@@ -16,7 +19,7 @@ bool has_short_runs(const Access& access) {
     }
     const bool periodic = term.rule == Rule::fold || term.rule == Rule::divide;
     if (pace != 0 &&
-        (term.rule == Rule::gather || (periodic && term.extent / pace < shortest_row))) {
+        (term.rule == Rule::gather || (periodic && term.extent / pace < shortest_run))) {
       return true;
     }
     moves.push_back(pace != 0 && term.rule != Rule::divide);
@@ -24,10 +27,10 @@ bool has_short_runs(const Access& access) {
   return false;
 }
 
-bool is_dense_in_every_patch(const Access& access, const Shape& loops, const Shape& patch_shape) {
-  // The last tile of a row is narrower, so rows that follow on in the others leave gaps in it.
-  const bool cuts_rows = patch_shape.extents[1] > 1 && patch_shape.extents[0] < loops.extents[0];
-  return !access.counts && !cuts_rows && is_dense_over(access.address, patch_shape);
+/// Short runs do no harm in a row that fits a cell.
+std::optional<Route> route_of(const Access& access, const Shape& loops) {
+  const bool row_is_short = loops.rank > 1 && loops.extents[0] <= 128;
+  return row_is_short || !has_short_runs(access) ? Route::of(access, loops) : std::nullopt;
 }
 
 }  // namespace
@@ -35,127 +38,100 @@ bool is_dense_in_every_patch(const Access& access, const Shape& loops, const Sha
 OperandReader::OperandReader(const Access& access, const Shape& loops, const Shape& patch_shape,
                              void* buffer)
     : access_(access),
-      rank_(loops.rank),
-      row_length_(loops.extents[0]),
-      is_dense_(is_dense_in_every_patch(access, loops, patch_shape)),
+      loops_(loops),
+      patch_shape_(patch_shape),
       buffer_(static_cast<std::byte*>(buffer)),
-      copy_(block_copy_for(access.element_size)),
-      term_values_(access.terms.size()),
-      term_slopes_(access.terms.size()) {
-  const bool always_in_place = is_dense_ && !access.boxed && access.terms.empty();
-  if (!always_in_place &&
-      (access.counts || has_short_rows(patch_shape) || has_short_runs(access))) {
-    scattered_ = std::make_unique<ScatteredReader>(access, loops, patch_shape);
-  }
-}
-
-const void* OperandReader::read_whole(const Patch& patch, std::int64_t address) {
-  const std::array wanted{address, patch.columns(), patch.count};
-  if (wanted == held_) {
-    return buffer_;
-  }
-  held_ = wanted;
-  if (scattered_) {
-    scattered_->read(patch, buffer_);
-  } else {
-    prefetch_next_tile(patch, address);
-    copy_(buffer_, {patch.columns(), 1}, element(address),
-          {access_.address.slopes[1], access_.address.slopes[0]}, patch.rows(), patch.columns());
-  }
-  return buffer_;
-}
-
-/// Each column of a turned tile is a short run far from the last, which no hardware foresees.
-void OperandReader::prefetch_next_tile(const Patch& patch, std::int64_t address) const {
-  const Slots& slopes = access_.address.slopes;
-  if (slopes[1] != 1 || std::abs(slopes[0]) < shortest_row) {
+      in_place_(!access.counts && !access.boxed && access.terms.empty() &&
+                is_dense_in_every_patch(access.address, loops, patch_shape)) {
+  if (in_place_) {
     return;
   }
-  const std::int64_t end = std::min(2 * patch.columns(), row_length_ - patch.origin[0]);
-  for (std::int64_t column = patch.columns(); column < end; ++column) {
-    for (std::int64_t byte = 0; byte < patch.rows() * access_.element_size; byte += 64) {
-      __builtin_prefetch(element(address + column * slopes[0]) + byte, 0, 2);
-    }
+  if (auto route = route_of(access, loops)) {
+    gatherer_ = std::make_unique<Gatherer>(std::move(*route), patch_shape, loops.size());
+  } else if (access.counts || loops.extents[0] < shortest_run || has_short_runs(access)) {
+    scattered_ = std::make_unique<ScatteredReader>(access, loops, patch_shape);
+  } else {
+    runs_ = std::make_unique<PieceFinder>(access, loops);
   }
 }
 
-const void* OperandReader::read_with_gaps(const Patch& patch) {
-  held_ = {};
-  if (scattered_) {
-    scattered_->read(patch, buffer_);
-    return buffer_;
-  }
-  // What the box leaves of the patch.
-  Slots first = patch.origin;
-  Slots extents = patch.shape.extents;
-  for (int slot = 0; slot < rank_; ++slot) {
-    first[slot] = std::max(patch.origin[slot], access_.low[slot]);
-    extents[slot] = std::min(patch.origin[slot] + extents[slot], access_.high[slot]) - first[slot];
-    if (extents[slot] <= 0) {
-      fill(buffer_, patch.count);
-      return buffer_;
-    }
-  }
-  const std::int64_t columns = patch.columns();
-  const std::int64_t start = (first[1] - patch.origin[1]) * columns + first[0] - patch.origin[0];
-  const auto at = [&](std::int64_t position) { return buffer_ + position * access_.element_size; };
-  std::int64_t filled = 0;
-  for (std::int64_t row = 0; row < extents[1]; ++row) {
-    fill(at(filled), start + row * columns - filled);
-    filled = start + row * columns + extents[0];
-  }
-  fill(at(filled), patch.count - filled);
-  if (access_.terms.empty()) {
-    copy_(at(start), {columns, 1}, element(access_.address.at(first, rank_)),
-          {access_.address.slopes[1], access_.address.slopes[0]}, extents[1], extents[0]);
-    return buffer_;
-  }
-  for (std::int64_t row = 0; row < extents[1]; ++row, ++first[1]) {
-    read_runs(at(start + row * columns), first, extents[0]);
-  }
-  return buffer_;
+bool OperandReader::follows_strides(const Access& access, const Shape& loops) {
+  return !access.counts && (access.terms.empty() || route_of(access, loops));
 }
 
-/// Copies part of a row as runs, each as long as every term stays linear.
-void OperandReader::read_runs(std::byte* target, Slots position, std::int64_t count) {
-  const auto evaluate = [&](const Affine& affine) {
-    std::pair line{affine.at(position, rank_), affine.slopes[0]};
-    for (std::size_t term = 0; term < affine.weights.size(); ++term) {
-      line.first = multiply_add(affine.weights[term], term_values_[term], line.first);
-      line.second = multiply_add(affine.weights[term], term_slopes_[term], line.second);
-    }
-    return line;
-  };
-  while (count > 0) {
-    std::int64_t length = count;
-    bool present = true;
-    for (std::size_t term = 0; term < access_.terms.size() && present; ++term) {
-      const auto [argument, slope] = evaluate(access_.terms[term].argument);
-      const Segment segment = segment_at(access_.terms[term], argument);
-      if (slope != 0) {
-        length =
-            std::min(length, ((slope > 0 ? segment.last : segment.first) - argument) / slope + 1);
-      }
-      term_values_[term] = segment.value;
-      term_slopes_[term] = segment.slope * slope;
-      present = access_.terms[term].rule != Rule::bound || segment.value != 0;
-    }
-    if (present) {
-      const auto [address, stride] = evaluate(access_.address);
-      copy_(target, {0, 1}, element(address), {0, stride}, 1, length);
+std::optional<OperandReader::Key> OperandReader::key_of(const Patch& patch, bool& is_dense) const {
+  Key key{.count = patch.count};
+  std::int64_t dense_stride = 1;
+  for (int slot = 0; slot < loops_.rank; ++slot) {
+    const std::int64_t extent = patch.shape.extents[slot];
+    const Piece& piece = *gatherer_->route().find(slot, patch.origin[slot]);
+    const bool usual =
+        extent == 1 || !piece.present || piece.stride == gatherer_->route().strides[slot];
+    key.cut |= extent != patch_shape_.extents[slot] ? 1U << slot : 0;
+    if (patch.origin[slot] + extent <= piece.end && usual) {
+      key.offset += piece.at(patch.origin[slot]);
+      key.present = key.present && piece.present;
+      is_dense = is_dense && piece.present && (extent == 1 || piece.stride == dense_stride);
+    } else if (extent == loops_.extents[slot]) {
+      is_dense = false;
     } else {
-      fill(target, length);
+      return std::nullopt;
     }
-    target += length * access_.element_size;
-    position[0] += length;
-    count -= length;
+    dense_stride *= extent;
   }
+  return key.present ? key : Key{.count = key.count, .present = false};
 }
 
-void OperandReader::fill(std::byte* target, std::int64_t count) const {
-  if (count > 0) {
-    fill_bits(target, count, access_.element_size, access_.fill);
+const void* OperandReader::copy(const Patch& patch, std::byte* target) {
+  std::byte* const place = target != nullptr ? target : buffer_;
+  if (scattered_) {
+    scattered_->read(patch, place);
+    return place;
   }
+  if (runs_) {
+    read_runs(patch, place);
+    return place;
+  }
+  bool is_dense = true;
+  const std::optional<Key> key = key_of(patch, is_dense);
+  if (key && is_dense) {
+    return gatherer_->route().base + key->offset * access_.element_size;
+  }
+  if (key && key == held_) {
+    return buffer_;
+  }
+  held_ = target != nullptr ? held_ : key;
+  if (key && !key->present) {
+    fill_bits(place, patch.count, access_.element_size, access_.fill);
+  } else {
+    gatherer_->gather(gatherer_->route().base, patch, place,
+                      target != nullptr ? patch.count * access_.element_size : 0);
+  }
+  return place;
+}
+
+/// Copies each row as runs, each as long as every term stays linear.
+void OperandReader::read_runs(const Patch& patch, std::byte* target) {
+  with_bits_type(access_.element_size, [&]<class T>(T /*type*/) {
+    T* values = reinterpret_cast<T*>(target);
+    const std::int64_t end = patch.origin[0] + patch.shape.extents[0];
+    for_each_run(patch, 1, [&](Slots position) {
+      while (position[0] < end) {
+        const Piece piece = runs_->from(position, 0);
+        const std::int64_t count = std::min(end, piece.end) - position[0];
+        if (piece.present) {
+          const T* const source = static_cast<const T*>(access_.data) + piece.offset;
+          for (std::int64_t at = 0; at < count; ++at) {
+            values[at] = source[at * piece.stride];
+          }
+        } else {
+          std::fill_n(values, count, static_cast<T>(access_.fill));
+        }
+        values += count;
+        position[0] += count;
+      }
+    });
+  });
 }
 
 }  // namespace lockstep::detail

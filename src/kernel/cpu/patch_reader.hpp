@@ -21,16 +21,18 @@ class PatchReader {
     scratch_ = workspace_.from(buffer);
   }
 
-  /// Returns where the values are: in `target` unless they are somewhere already.
-  const void* read(const Patch& patch, void* target) {
+  /// Returns where the values are: in `target` unless they are somewhere already. Without one, they
+  /// stay valid until the next read.
+  const void* read(const Patch& patch, void* target = nullptr) {
+    if (producer_.copies) {
+      return operands_[0].read(patch, target);
+    }
     for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
       inputs_[operand] = operands_[operand].read(patch);
     }
-    return producer_.run(producer_.formula, inputs_.data(), patch.count, target, scratch_);
+    return producer_.run(producer_.formula, inputs_.data(), patch.count,
+                         target != nullptr ? target : workspace_[0], scratch_);
   }
-
-  /// The values stay valid until the next read.
-  const void* read(const Patch& patch) { return read(patch, workspace_[0]); }
 
  private:
   Producer producer_;

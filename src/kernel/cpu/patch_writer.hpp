@@ -3,33 +3,34 @@
 
 #include <optional>
 
-#include "kernel/cpu/block_copy.hpp"
-#include "kernel/cpu/patches.hpp"
+#include "kernel/cpu/route_copy.hpp"
 #include "packet/stream_writer.hpp"
 
 namespace lockstep::detail {
 
 class PatchWriter {
  public:
-  PatchWriter(const Access& target, const Shape& loops, const Shape& patch_shape, bool stream);
+  /// The loops follow the target through memory. A target that is also read is not `fresh`.
+  PatchWriter(const Access& target, const Shape& loops, const Shape& patch_shape, bool fresh);
 
   /// Where a patch's values can be computed in place, or null if they need a buffer.
-  void* direct(const Patch& patch) const { return is_dense_ && !stream_ ? start(patch) : nullptr; }
+  void* direct(const Patch& patch) const {
+    return is_dense_ && !stream_ ? element(patch.origin) : nullptr;
+  }
 
   void write(const Patch& patch, const void* values);
 
  private:
-  std::byte* start(const Patch& patch) const {
+  std::byte* element(const Slots& position) const {
     return static_cast<std::byte*>(const_cast<void*>(target_.data)) +
-           target_.address.at(patch.origin, rank_) * target_.element_size;
+           target_.address.at(position, rank_) * target_.element_size;
   }
 
   const Access& target_;
   int rank_;
   bool is_dense_;
-  BlockCopy copy_;
   std::optional<StreamWriter> stream_;
-  std::vector<std::uint64_t> offsets_;
+  std::optional<RouteCopy> cells_;
 };
 
 }  // namespace lockstep::detail

@@ -1,32 +1,54 @@
-// Cuts a plan's loops into patches that fit in the first-level cache.
+// Cuts a plan's loops into patches that stay in the cache.
 #pragma once
 
 #include <vector>
 
-#include "lockstep/plan/plan.hpp"
+#include "kernel/cpu/slot_order.hpp"
 
 namespace lockstep::detail {
 
-/// A box of the loops. Its values are held densely, slot 0 fastest.
+/// Elements in a patch of the widest type, where nothing calls for more.
+inline constexpr std::int64_t patch_capacity = 1024;
+
+/// A box of the loops, with their rank. Its values are held densely, slot 0 fastest.
 struct Patch {
   Slots origin{};
   Shape shape;
   std::int64_t count = 0;
+  /// The origin of the patch that is likely to follow, which is worth prefetching.
+  Slots next{};
 
-  std::int64_t columns() const { return shape.extents[0]; }
-  std::int64_t rows() const { return shape.extents[1]; }
+  Patch reordered(const Slots& order) const {
+    return {detail::reordered(origin, order), detail::reordered(shape, order), count,
+            detail::reordered(next, order)};
+  }
+
+  /// How far an address moves to the next patch.
+  std::int64_t ahead(const Slots& strides) const {
+    std::int64_t distance = 0;
+    for (int slot = 0; slot < shape.rank; ++slot) {
+      distance = multiply_add(next[slot] - origin[slot], strides[slot], distance);
+    }
+    return distance;
+  }
 };
 
-/// Rows shorter than this are not worth copying one by one.
-inline constexpr std::int64_t shortest_row = 16;
-
-inline bool has_short_rows(const Shape& patch_shape) {
-  return patch_shape.rank > 1 && patch_shape.extents[0] < shortest_row;
+/// Calls visit(position) for the start of each run that covers the patch's first `slots`.
+template <class Visit>
+void for_each_run(const Patch& patch, int slots, Visit visit) {
+  for (Slots position = patch.origin;;) {
+    visit(position);
+    int slot = slots;
+    for (; slot < patch.shape.rank &&
+           ++position[slot] == patch.origin[slot] + patch.shape.extents[slot];
+         ++slot) {
+      position[slot] = patch.origin[slot];
+    }
+    if (slot >= patch.shape.rank) {
+      return;
+    }
+  }
 }
-
-/// The patch that holds up to `capacity` consecutive iterations. It spans more than two slots only
-/// where rows are short, and one row only where that saves copying them.
-Shape consecutive_patch(const Plan& plan, std::int64_t capacity);
 
 /// The patches of one shape that cover the loops, in row-major order. Those at the far edges are
 /// cut short.
@@ -38,23 +60,23 @@ class Patches {
   Patch at(std::int64_t index) const;
 
   void advance(Patch& patch) const {
-    for (int slot = 0; slot < loops_.rank; ++slot) {
-      patch.origin[slot] += full_.extents[slot];
-      if (patch.origin[slot] < loops_.extents[slot]) {
-        break;
-      }
-      patch.origin[slot] = 0;
-    }
-    trim(patch);
+    patch.origin = patch.next;
+    complete(patch);
   }
 
  private:
-  void trim(Patch& patch) const {
+  void complete(Patch& patch) const {
     patch.count = 1;
-    for (int slot = 0; slot < full_.rank; ++slot) {
-      patch.shape.extents[slot] =
-          std::min(full_.extents[slot], loops_.extents[slot] - patch.origin[slot]);
+    bool carries = true;
+    for (int slot = 0; slot < loops_.rank; ++slot) {
+      const std::int64_t left = loops_.extents[slot] - patch.origin[slot];
+      patch.shape.extents[slot] = std::min(full_.extents[slot], left);
       patch.count *= patch.shape.extents[slot];
+      patch.next[slot] = patch.origin[slot];
+      if (carries) {
+        carries = left <= full_.extents[slot];
+        patch.next[slot] = carries ? 0 : patch.origin[slot] + full_.extents[slot];
+      }
     }
   }
 
@@ -64,20 +86,23 @@ class Patches {
   std::int64_t count_ = 1;
 };
 
-/// Whether a linear address runs through a patch one element after another.
-inline bool is_dense_over(const Linear& address, const Shape& patch_shape) {
+/// How many of the first slots a linear address runs through one element after another.
+inline int dense_slots(const Linear& address, const Shape& patch_shape) {
   std::int64_t stride = 1;
   for (int slot = 0; slot < patch_shape.rank; ++slot) {
     if (patch_shape.extents[slot] != 1 && address.slopes[slot] != stride) {
-      return false;
+      return slot;
     }
     stride *= patch_shape.extents[slot];
   }
-  return true;
+  return patch_shape.rank;
 }
 
-/// What the slopes add at each element of a patch. A patch cut short in its last slot takes a
-/// prefix of the same table.
-std::vector<std::uint64_t> offsets_over(const Slots& slopes, const Shape& patch_shape);
+inline bool is_dense_over(const Linear& address, const Shape& patch_shape) {
+  return dense_slots(address, patch_shape) == patch_shape.rank;
+}
+
+/// The same for the patches that are cut short, whose rows no longer follow on.
+bool is_dense_in_every_patch(const Linear& address, const Shape& loops, const Shape& patch_shape);
 
 }  // namespace lockstep::detail

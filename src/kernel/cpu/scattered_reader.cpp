@@ -2,32 +2,66 @@
 
 #include <algorithm>
 
-#include "kernel/cpu/block_copy.hpp"
+#include "kernel/cpu/bits.hpp"
 
 namespace lockstep::detail {
+namespace {
+
+/// What the slopes add at each element of a patch.
+std::vector<std::uint64_t> offsets_over(const Slots& slopes, const Shape& patch_shape) {
+  std::vector<std::uint64_t> offsets(static_cast<std::size_t>(patch_shape.size()));
+  std::size_t block = 1;
+  for (int slot = 0; slot < patch_shape.rank; ++slot) {
+    const std::size_t end = block * static_cast<std::size_t>(patch_shape.extents[slot]);
+    for (std::size_t at = block; at < end; ++at) {
+      offsets[at] = offsets[at - block] + static_cast<std::uint64_t>(slopes[slot]);
+    }
+    block = end;
+  }
+  return offsets;
+}
+
+/// Whether one shape's elements are the first of another's.
+bool is_prefix(const Shape& part, const Shape& shape) {
+  int slot = 0;
+  while (slot < shape.rank && part.extents[slot] == shape.extents[slot]) {
+    ++slot;
+  }
+  return slot == shape.rank || (part.extents[slot] < shape.extents[slot] &&
+                                Shape{slot + 1, part.extents}.size() == part.size());
+}
+
+}  // namespace
 
 ScatteredReader::ScatteredReader(const Access& access, const Shape& loops, const Shape& patch_shape)
-    : access_(access),
-      rank_(loops.rank),
-      offsets_(offsets_over(access.address.slopes, patch_shape)),
-      addresses_(access.terms.empty() ? 0 : offsets_.size()),
-      present_(access.boxed || !access.terms.empty() ? offsets_.size() : 0) {
+    : access_(access), loops_(loops) {
+  const auto size = static_cast<std::size_t>(patch_shape.size());
+  addresses_.resize(access.terms.empty() ? 0 : size);
+  present_.resize(access.boxed || !access.terms.empty() ? size : 0);
   for (const Term& term : access.terms) {
-    steps_.push_back({&term.argument, TermRule<std::int64_t>(term),
-                      offsets_over(term.argument.slopes, patch_shape), Column(offsets_.size())});
+    steps_.push_back({&term.argument, TermRule<std::int64_t>(term), {}, Column(size)});
   }
-  for (int slot = 0; slot < rank_; ++slot) {
-    if (access.low[slot] != 0 || access.high[slot] != loops.extents[slot]) {
+  tabulate(patch_shape);
+}
+
+void ScatteredReader::tabulate(const Shape& shape) {
+  shape_ = shape;
+  offsets_ = offsets_over(access_.address.slopes, shape);
+  for (Step& step : steps_) {
+    step.offsets = offsets_over(step.argument->slopes, shape);
+  }
+  for (int slot = 0; slot < loops_.rank; ++slot) {
+    if (access_.low[slot] != 0 || access_.high[slot] != loops_.extents[slot]) {
       Slots unit{};
       unit[slot] = 1;
-      coordinates_[static_cast<std::size_t>(slot)] = offsets_over(unit, patch_shape);
+      coordinates_[static_cast<std::size_t>(slot)] = offsets_over(unit, shape);
     }
   }
 }
 
 void ScatteredReader::evaluate(const Affine& affine, const Column& offsets, const Patch& patch,
                                Column& values) const {
-  const auto base = static_cast<std::uint64_t>(affine.at(patch.origin, rank_));
+  const auto base = static_cast<std::uint64_t>(affine.at(patch.origin, loops_.rank));
   const auto count = static_cast<std::size_t>(patch.count);
   for (std::size_t at = 0; at < count; ++at) {
     values[at] = base + offsets[at];
@@ -44,7 +78,7 @@ void ScatteredReader::evaluate(const Affine& affine, const Column& offsets, cons
 bool ScatteredReader::check_box(const Patch& patch) {
   std::ranges::fill(present_, 1);
   bool cut = false;
-  for (int slot = 0; slot < rank_ && access_.boxed; ++slot) {
+  for (int slot = 0; slot < loops_.rank && access_.boxed; ++slot) {
     const std::int64_t first = patch.origin[slot] - access_.low[slot];
     const std::int64_t span = access_.high[slot] - access_.low[slot];
     if (first >= 0 && first + patch.shape.extents[slot] <= span) {
@@ -63,6 +97,9 @@ bool ScatteredReader::check_box(const Patch& patch) {
 }
 
 void ScatteredReader::read(const Patch& patch, void* target) {
+  if (!is_prefix(patch.shape, shape_)) {
+    tabulate(patch.shape);
+  }
   const std::int64_t count = patch.count;
   bool gaps = check_box(patch);
   for (Step& step : steps_) {
@@ -73,7 +110,7 @@ void ScatteredReader::read(const Patch& patch, void* target) {
   std::uint64_t base = 0;
   const std::uint64_t* offsets = addresses_.data();
   if (steps_.empty()) {
-    base = static_cast<std::uint64_t>(access_.address.at(patch.origin, rank_));
+    base = static_cast<std::uint64_t>(access_.address.at(patch.origin, loops_.rank));
     offsets = offsets_.data();
   } else {
     evaluate(access_.address, offsets_, patch, addresses_);

@@ -24,10 +24,13 @@ class ScatteredReader {
 
   void evaluate(const Affine& affine, const Column& offsets, const Patch& patch,
                 Column& values) const;
+  void tabulate(const Shape& shape);
   bool check_box(const Patch& patch);
 
   const Access& access_;
-  int rank_;
+  Shape loops_;
+  /// The shape that the tables are for.
+  Shape shape_;
   std::vector<Step> steps_;
   Column offsets_;
   Column addresses_;

@@ -3,14 +3,34 @@
 #include <algorithm>
 #include <cstring>
 
-namespace lockstep::detail {
+#include "kernel/cpu/tiling.hpp"
 
-SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, bool runs_on)
+namespace lockstep::detail {
+namespace {
+
+/// A source that crosses the loops needs many rows at once.
+Shape patch_for(const Plan& plan, std::int64_t capacity, bool runs_on) {
+  constexpr std::int64_t most = 1 << 17;
+  Shape patch = consecutive_patch(plan, capacity);
+  for (std::int64_t room = capacity; runs_on && room <= most; room *= 2) {
+    patch = consecutive_patch(plan, room);
+    if (has_long_runs(plan, patch)) {
+      break;
+    }
+  }
+  return patch;
+}
+
+}  // namespace
+
+SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::int64_t capacity,
+                               bool runs_on)
     : loops_(plan.loops),
-      patch_shape_(consecutive_patch(plan, capacity)),
+      patch_shape_(patch_for(plan, capacity, runs_on)),
       reader_(producer, plan, patch_shape_),
       element_size_(producer.result_size),
-      runs_on_(runs_on) {
+      reads_ahead_(patch_shape_.size() > capacity),
+      assembled_(1, std::min(capacity, loops_.size())) {
   if (producer.copies && !plan.sources[0].counts && plan.sources[0].is_dense(loops_)) {
     const Access& source = plan.sources[0];
     values_ = static_cast<const std::byte*>(source.data) + source.address.offset * element_size_;
@@ -18,9 +38,12 @@ SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, bool 
   }
 }
 
-/// A patch is whole in all its slots but the last, along which it may start anywhere.
+/// A patch is whole in its first slots, and may start anywhere along the next.
 void SequenceReader::load(std::int64_t position, std::int64_t count) {
-  const int last = patch_shape_.rank - 1;
+  int last = 0;
+  while (last + 1 < loops_.rank && patch_shape_.extents[last] == loops_.extents[last]) {
+    ++last;
+  }
   Patch patch{.shape = patch_shape_};
   std::int64_t block = 1;
   for (int slot = 0; slot < last; ++slot) {
@@ -36,15 +59,18 @@ void SequenceReader::load(std::int64_t position, std::int64_t count) {
   first_ = first_block * block;
   std::int64_t& blocks = patch.shape.extents[last];
   blocks = std::min(blocks, loops_.extents[last] - patch.origin[last]);
-  if (!runs_on_) {
+  if (!reads_ahead_) {
     blocks = std::min(blocks, last == 0 ? count : (position + count - first_ - 1) / block + 1);
   }
+  patch.next = patch.origin;
+  patch.next[last] += blocks;
   patch.count = blocks * block;
   end_ = first_ + patch.count;
   values_ = static_cast<const std::byte*>(reader_.read(patch));
 }
 
-void SequenceReader::copy(std::int64_t position, std::int64_t count, std::byte* target) {
+const std::byte* SequenceReader::assemble(std::int64_t position, std::int64_t count) {
+  auto* target = static_cast<std::byte*>(assembled_[0]);
   for (const std::int64_t end = position + count; position < end;) {
     if (position < first_ || position >= end_) {
       load(position, end - position);
@@ -55,11 +81,7 @@ void SequenceReader::copy(std::int64_t position, std::int64_t count, std::byte* 
     target += bytes;
     position = std::min(end, end_);
   }
-}
-
-const std::byte* SequenceReader::assemble(std::int64_t position, std::int64_t count) {
-  copy(position, count, assembled_);
-  return assembled_;
+  return static_cast<const std::byte*>(assembled_[0]);
 }
 
 }  // namespace lockstep::detail

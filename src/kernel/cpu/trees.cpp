@@ -1,108 +1,108 @@
 #include "kernel/cpu/trees.hpp"
 
-#include <bit>
-#include <cstring>
-
-#include "kernel/cpu/block_copy.hpp"
+#include "kernel/cpu/bits.hpp"
+#include "lockstep/packet/memory.hpp"
 
 namespace lockstep::detail {
 namespace {
 
-constexpr std::int64_t leaves_a_batch = 1024;
-
-std::int64_t round_up(std::int64_t count, std::int64_t unit) {
-  return (count + unit - 1) / unit * unit;
-}
-
-/// At least 2, so that even a lone element passes through a loop and comes out canonical.
-std::int64_t padded(std::int64_t leaves) {
-  return static_cast<std::int64_t>(
-      std::bit_ceil(std::max<std::uint64_t>(static_cast<std::uint64_t>(leaves), 2)));
-}
-
-int levels_for(std::int64_t rows) {
-  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(rows))) + 1;
-}
+/// Narrower rows, and shorter lines, leave too much of each packet empty.
+constexpr std::int64_t narrowest_row = 6;
+constexpr std::int64_t shortest_line = 96;
+constexpr std::int64_t least_regrouped = 8192;
 
 }  // namespace
 
-LineFolder::LineFolder(const ReduceLoops& loops, int element_size, std::int64_t longest)
+BlockFolder::BlockFolder(const ReduceLoops& loops, int element_size, std::int64_t capacity,
+                         std::int64_t uses)
     : loops_(loops),
       element_size_(element_size),
-      folds_on_arrival_(longest >= piece_unit),
-      pitch_(padded(folds_on_arrival_ ? round_up(longest, piece_unit) / 8 : longest)),
-      batch_(std::max<std::int64_t>(leaves_a_batch / pitch_, 1)),
-      buffers_(1, batch_ * pitch_) {}
+      regroups_(uses >= least_regrouped),
+      buffers_(3, divide_up(2 * capacity * element_size, 8)),
+      regrouper_(element_size, loops.identity, uses) {}
 
-void LineFolder::add(const std::byte* values, std::int64_t count) {
-  std::byte* const target = leaf(lines_ * pitch_ + filled_);
-  if (!folds_on_arrival_) {
-    std::memcpy(target, values, static_cast<std::size_t>(count * element_size_));
-    filled_ += count;
-    return;
-  }
-  const std::int64_t whole = count - count % piece_unit;
-  loops_.fold_8(loops_.monoid, target, values, whole / 8);
-  if (whole != count) {
-    alignas(64) std::byte tail[piece_unit * 8];
-    fill_bits(tail, piece_unit, element_size_, loops_.identity);
-    std::memcpy(tail, values + whole * element_size_,
-                static_cast<std::size_t>((count - whole) * element_size_));
-    loops_.fold_8(loops_.monoid, target + whole / 8 * element_size_, tail, piece_unit / 8);
-  }
-  filled_ += round_up(count, piece_unit) / 8;
+const void* BlockFolder::regroup(const void* values, Block& block, std::int64_t unit,
+                                 bool runs_on) {
+  const std::int64_t padded = round_up(block.length, unit);
+  auto layout = Regrouper::Layout::of({padded, block.inner, block.outer},
+                                      {block.inner, 1, block.length * block.inner});
+  layout.present = block.length;
+  regrouper_.copy(buffers_[2], values, layout, runs_on);
+  block = {block.outer * block.inner, padded, 1};
+  return buffers_[2];
 }
 
-void LineFolder::end_line() {
-  if (filled_ != pitch_) {
-    fill_bits(leaf(lines_ * pitch_ + filled_), pitch_ - filled_, element_size_, loops_.identity);
-  }
-  filled_ = 0;
-  ++lines_;
-}
-
-const std::byte* LineFolder::totals() {
-  for (std::int64_t leaves = pitch_; leaves > 1;) {
-    const bool by_eight = leaves >= 8 && lines_ * leaves % piece_unit == 0;
-    leaves /= by_eight ? 8 : 2;
-    (by_eight ? loops_.fold_8 : loops_.fold_2)(loops_.monoid, leaf(0), leaf(0), lines_ * leaves);
-  }
-  lines_ = 0;
-  return leaf(0);
-}
-
-RowFolder::RowFolder(const ReduceLoops& loops, int element_size, std::int64_t widest,
-                     std::int64_t most_rows)
-    : loops_(loops), levels_(levels_for(most_rows) + 1, widest) {
-  void* const identities = levels_[levels_for(most_rows)];
-  fill_bits(identities, widest, element_size, loops.identity);
-  identities_ = identities;
-}
-
-void RowFolder::merge(void* results, const void* earlier, const void* later,
-                      std::int64_t width) const {
-  const void* const pair[] = {earlier, later};
-  loops_.zip_2(loops_.monoid, results, pair, width);
-}
-
-void RowFolder::add(const void* const* rows, std::int64_t row_count, std::int64_t width) {
-  const void* four[4];
+void BlockFolder::zip(void* results, const void* values, Block block, bool runs_on) const {
+  const std::int64_t pitch = block.inner * element_size_;
+  const void* rows[4];
   for (int row = 0; row < 4; ++row) {
-    four[row] = row < row_count ? rows[row] : identities_;
+    rows[row] = static_cast<const std::byte*>(values) + (row < block.length ? row * pitch : 0);
   }
-  (row_count > 2 ? loops_.zip_4 : loops_.zip_2)(loops_.monoid, levels_[depth_++], four, width);
-  for (int merges = std::countr_one(blocks_++); merges > 0; --merges, --depth_) {
-    merge(levels_[depth_ - 2], levels_[depth_ - 2], levels_[depth_ - 1], width);
+  loops_.zip_4(loops_.monoid, results, rows, block, runs_on ? std::max(read_ahead, 4 * pitch) : 0);
+}
+
+void BlockFolder::fold(void* totals, const void* values, Block block) {
+  if (block.length == 1) {
+    // Even a lone element passes through a loop, to come out canonical.
+    zip(totals, values, {1, 1, block.size()}, true);
+  }
+  for (int level = 0; block.length > 1; ++level) {
+    const std::int64_t width = block.length > 4 ? 8 : 2;
+    const bool ragged =
+        block.outer > 1 && block.length % width != 0 && block.length < shortest_line;
+    if (regroups_ && (block.inner == 1 ? ragged : block.inner < narrowest_row)) {
+      values = regroup(values, block, width, level == 0);
+    }
+    const std::int64_t length = divide_up(block.length, block.inner > 1 ? 4 : width);
+    void* const results = length == 1 ? totals : buffers_[level % 2];
+    if (block.inner > 1) {
+      zip(results, values, block, level == 0);
+    } else {
+      // Lines that need no padding fold as one.
+      (width == 8 ? loops_.fold_8 : loops_.fold_2)(
+          loops_.monoid, results, values,
+          block.length % width == 0 ? Block{1, block.size(), 1} : block);
+    }
+    values = results;
+    block.length = length;
   }
 }
 
-void RowFolder::totals(void* results, std::int64_t width) {
-  for (; depth_ > 2; --depth_) {
-    merge(levels_[depth_ - 2], levels_[depth_ - 2], levels_[depth_ - 1], width);
+RowStack::RowStack(const ReduceLoops& loops, std::int64_t widest, std::int64_t most_rows)
+    : loops_(loops),
+      levels_(
+          3 * static_cast<int>(std::bit_width(static_cast<std::uint64_t>(most_rows)) + 1) / 2 + 1,
+          widest) {}
+
+void RowStack::merge(void* results, int count, std::int64_t width) {
+  depth_ -= count;
+  const void* rows[4];
+  for (int row = 0; row < 4; ++row) {
+    rows[row] = levels_[depth_ + std::min(row, count - 1)];
   }
-  merge(results, levels_[0], depth_ == 2 ? levels_[1] : identities_, width);
+  loops_.zip_4(loops_.monoid, results != nullptr ? results : next(), rows, {1, count, width}, 0);
+  ++depth_;
+}
+
+/// The stack counts in base 4: it holds as many rows of each level as that digit.
+void RowStack::push(std::int64_t width) {
+  ++depth_;
+  for (std::uint64_t rows = ++rows_; rows % 4 == 0; rows /= 4) {
+    merge(nullptr, 4, width);
+  }
+}
+
+void RowStack::totals(void* results, std::int64_t width) {
+  // What the lower digits came to is the last row of the next one.
+  int carried = 0;
+  for (; rows_ != 0; rows_ /= 4) {
+    const int count = static_cast<int>(rows_ % 4) + carried;
+    if (count > 1 || rows_ < 4) {
+      merge(rows_ < 4 ? results : nullptr, count, width);
+    }
+    carried = std::min(count, 1);
+  }
   depth_ = 0;
-  blocks_ = 0;
 }
 
 }  // namespace lockstep::detail

@@ -1,66 +1,54 @@
-// The tree of monoid.hpp over values that are already in the cache.
+// The tree of monoid.hpp, over blocks and between them.
 #pragma once
 
+#include "kernel/cpu/regrouper.hpp"
 #include "kernel/cpu/workspace.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
 
 namespace lockstep::detail {
 
-/// Folds several lines at once, so that the upper levels of their trees still fill packets.
-class LineFolder {
+/// Folds all the lines of a block at once, so that the upper levels of their trees fill packets.
+class BlockFolder {
  public:
-  /// Lines have at most `longest` elements.
-  LineFolder(const ReduceLoops& loops, int element_size, std::int64_t longest);
+  /// No block has more than `capacity` elements, and there are about `uses` in all.
+  BlockFolder(const ReduceLoops& loops, int element_size, std::int64_t capacity, std::int64_t uses);
 
-  /// The most lines before a call of `totals`.
-  std::int64_t batch() const { return batch_; }
-
-  /// Appends to the current line. All but its last piece are a multiple of `piece_unit` long.
-  void add(const std::byte* values, std::int64_t count);
-  void end_line();
-
-  /// One total for each line since the last call; valid until the next.
-  const std::byte* totals();
-
-  static constexpr std::int64_t piece_unit = 128;
+  /// Writes one total for each line.
+  void fold(void* totals, const void* values, Block block);
 
  private:
-  std::byte* leaf(std::int64_t index) const {
-    return static_cast<std::byte*>(buffers_[0]) + index * element_size_;
-  }
+  /// Lays each line out by itself, padded to a multiple of `unit`.
+  const void* regroup(const void* values, Block& block, std::int64_t unit, bool runs_on);
+  void zip(void* results, const void* values, Block block, bool runs_on) const;
 
   const ReduceLoops& loops_;
   int element_size_;
-  /// Long lines lose their three lowest levels as they arrive; short ones are only copied.
-  bool folds_on_arrival_;
-  /// The leaves of one line, padded to a power of two.
-  std::int64_t pitch_;
-  std::int64_t batch_;
+  /// Whether the job is large enough for regrouping to pay.
+  bool regroups_;
   Workspace buffers_;
-  std::int64_t lines_ = 0;
-  std::int64_t filled_ = 0;
+  Regrouper regrouper_;
 };
 
 /// Folds a sequence of rows, place by place, keeping one row for each level of the tree.
-class RowFolder {
+class RowStack {
  public:
-  RowFolder(const ReduceLoops& loops, int element_size, std::int64_t widest,
-            std::int64_t most_rows);
+  RowStack(const ReduceLoops& loops, std::int64_t widest, std::int64_t most_rows);
 
-  /// Takes 4 rows, or as the last call before `totals`, 1 to 3.
-  void add(const void* const* rows, std::int64_t row_count, std::int64_t width);
+  /// Where the next row goes, before `push` takes it.
+  void* next() const { return levels_[depth_]; }
+  void push(std::int64_t width);
 
   /// Writes the totals, and starts afresh.
   void totals(void* results, std::int64_t width);
 
  private:
-  void merge(void* results, const void* earlier, const void* later, std::int64_t width) const;
+  /// The top `count` rows become one.
+  void merge(void* results, int count, std::int64_t width);
 
   const ReduceLoops& loops_;
   Workspace levels_;
-  const void* identities_;
   int depth_ = 0;
-  std::uint64_t blocks_ = 0;
+  std::uint64_t rows_ = 0;
 };
 
 }  // namespace lockstep::detail

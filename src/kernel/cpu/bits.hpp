@@ -1,23 +1,28 @@
-// Moves a rectangle of elements between any two strided layouts.
+// The kernels move elements as unsigned integers of the same size.
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
+
+#include "lockstep/layout/shape.hpp"
 
 namespace lockstep::detail {
 
-/// Strides count elements.
-struct Strides {
-  std::int64_t row;
-  std::int64_t column;
-};
+inline constexpr std::int64_t cache_line = 64;
 
-using BlockCopy = void (*)(void* target, Strides to, const void* source, Strides from,
-                           std::int64_t rows, std::int64_t columns);
+inline std::int64_t round_up(std::int64_t count, std::int64_t unit) {
+  return divide_up(count, unit) * unit;
+}
 
-BlockCopy block_copy_for(int element_size);
+inline std::int64_t floor_power_of_two(std::int64_t count) {
+  return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(count)));
+}
+
+inline std::int64_t ceil_power_of_two(std::int64_t count) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
+}
 
 /// Calls visit(T{}) with the unsigned integer type of that size.
 template <class Visit>

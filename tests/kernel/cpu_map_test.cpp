@@ -1,0 +1,75 @@
+// Cells, squares and tiles move every element to its place, and touch no other.
+#include "support.hpp"
+
+namespace {
+
+/// Assigns to a part of a tensor that may be turned, stepped and flipped, and checks all the
+/// tensor.
+template <class T, class A>
+void check_assignment(const A& array, const std::vector<double>& wanted, Random& random) {
+  const auto axis = random.between(0, A::rank - 1);
+  const std::int64_t step = std::array{1, 1, 1, -1, 2, -3}[random.bits() % 6];
+  auto room = ls::moveaxis(array, axis, -1).shape();
+  room.back() = room.back() * std::abs(step) + random.between(0, 1);
+  auto storage = ls::zeros<T>(room);
+  auto part = storage(ls::ellipsis, ls::step(step));
+  auto target =
+      ls::moveaxis(part(ls::ellipsis, ls::range(0, array.shape().data()[axis])), -1, axis);
+  target(ls::ellipsis) = array;
+  ASSERT_TRUE(std::ranges::equal(ls::to_vector(target), wanted)) << ls::explain(array);
+  target = 0;
+  ASSERT_EQ(std::count(storage.data(), storage.data() + storage.size(), 0), storage.size());
+}
+
+template <class T, int Rank, class Program>
+void check_program(Program program) {
+  for_large_views<T, Rank>(30, [&](auto& chain, const auto& view) {
+    const auto array = program(chain, view);
+    if (is_workable(array)) {
+      const std::vector<double> wanted = chain.naive.values();
+      on_each_isa([&] { check_assignment<T>(array, wanted, chain.random); });
+    }
+  });
+}
+
+template <class Program>
+void check_each_size(Program program) {
+  check_program<std::uint8_t, 3>(program);
+  check_program<std::int16_t, 2>(program);
+  check_program<float, 4>(program);
+  check_program<double, 3>(program);
+}
+
+TEST(CpuMap, CopiesAnyStrides) {
+  check_each_size([](auto& /*chain*/, const auto& view) { return view; });
+}
+
+TEST(CpuMap, CopiesPadsInAnyMode) {
+  check_each_size([](auto& chain, const auto& view) { return chain.pad_any_mode(view); });
+}
+
+TEST(CpuMap, CombinesOperandsThatDisagreeOnTheirOrder) {
+  check_program<float, 3>(
+      [](auto& chain, const auto& view) { return chain.add_broadcast(chain.pad_constant(view)); });
+  check_program<std::uint8_t, 3>(
+      [](auto& chain, const auto& view) { return chain.rearrange(chain.add_broadcast(view)); });
+}
+
+TEST(CpuMap, FollowsReshapesRepeatsAndTiles) {
+  check_program<float, 3>([](auto& chain, const auto& view) { return chain.reshape(view); });
+  check_program<float, 3>([](auto& chain, const auto& view) { return chain.cycle(view); });
+}
+
+TEST(CpuMap, StreamsTilesWhoseRowsStartAnywhere) {
+  const std::int64_t rows = 1301;
+  const std::int64_t columns = 1277;
+  const auto x = ls::eval(ls::reshape(ls::arange<double>(rows * columns), {rows, columns}));
+  const auto turned = ls::to_vector(ls::transpose(x));
+  std::int64_t right = 0;
+  for (std::int64_t at = 0; at < rows * columns; ++at) {
+    right += turned.data()[at] == static_cast<double>(at % rows * columns + at / rows) ? 1 : 0;
+  }
+  EXPECT_EQ(right, rows * columns);
+}
+
+}  // namespace
