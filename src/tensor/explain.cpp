@@ -18,17 +18,14 @@ std::string describe_call(const char* name, std::initializer_list<std::string> a
 std::string describe_operand(int operand) { return source_name(operand); }
 
 std::string describe_evaluation(const std::string& formula, std::span<const Operand> operands,
-                                ElementType type, const Shape& shape, const std::string& device,
-                                bool on_host) {
+                                ElementType type, const Shape& shape, const std::string& device) {
   const std::string heading =
       message(formula, "\n", to_string(type), ' ', to_string(shape), " on ", device, "\n");
   if (shape.size() == 0) {
     return heading + "no pass: it is empty\n";
   }
   Plan plan = plan_assignment(shape, operands, dense_operand(nullptr, type.size, shape));
-  if (on_host) {
-    split_loops(plan);
-  }
+  split_loops(plan);
   return heading + describe(plan);
 }
 

@@ -1,7 +1,8 @@
 # HIP for AMD. Without a GPU the programs report as skipped, and the assembly is what is checked.
 set(LOCKSTEP_AMD_GPU gfx942 CACHE STRING "The GPU to build the tests for")
 
-add_test_program(suite ${suite_sources} ../device/stream_test.cpp math_kernel_test.cpp
+add_test_program(suite ${suite_sources} ../device/gpu_memory_test.cpp ../device/stream_test.cpp
+  math_kernel_test.cpp
   math_tensor_test.cpp)
 target_compile_options(suite PRIVATE --offload-arch=${LOCKSTEP_AMD_GPU} -O1 "SHELL:-Xarch_host -O0")
 

@@ -2,7 +2,8 @@
 enable_language(CUDA)
 include(${root}cmake/cuda_sources.cmake)
 
-lockstep_as_cuda(sources ${suite_sources} ../device/stream_test.cpp math_kernel_test.cpp)
+lockstep_as_cuda(sources ${suite_sources} ../device/gpu_memory_test.cpp ../device/stream_test.cpp
+  math_kernel_test.cpp)
 add_test_program(suite ${sources})
 target_link_libraries(suite PRIVATE lockstep::hip)
 target_compile_definitions(suite PRIVATE LOCKSTEP_TEST_HIP)

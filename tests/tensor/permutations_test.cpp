@@ -8,7 +8,7 @@ namespace {
 
 using Four = std::array<std::int64_t, 4>;
 
-constexpr Four shapes[] = {{5, 7, 3, 301},  {1, 70, 1, 513}, {33, 17, 9, 12}, {2, 3, 2, 4500},
+constexpr Four shapes[] = {{5, 7, 3, 301},   {1, 70, 1, 513}, {33, 17, 9, 12}, {2, 3, 2, 4500},
                            {3, 1, 40000, 1}, {130, 2, 5, 67}, {1, 1, 700, 139}};
 
 /// The strides of a dense array whose axes lie in memory in a random order.
@@ -37,7 +37,8 @@ std::vector<T> gathered(const std::vector<T>& memory, const Four& shape, const F
     }
   }
   std::vector<T> values(offsets.size());
-  std::ranges::transform(offsets, values.begin(), [&](std::int64_t at) { return memory.data()[at]; });
+  std::ranges::transform(offsets, values.begin(),
+                         [&](std::int64_t at) { return memory.data()[at]; });
   return values;
 }
 
@@ -67,6 +68,7 @@ DEVICE_TEST(Permutations, AreAssigned) {
               gathered(memory, x.shape(), strides));
     EXPECT_EQ(ls::to_vector(ls::pad(x, 1, ls::PadMode::edge)),
               gathered(memory, x.shape(), strides, 1));
+    EXPECT_EQ(ls::to_vector(ls::reshape(x, {-1})), gathered(memory, x.shape(), strides));
   });
 }
 

@@ -36,8 +36,7 @@ void print(std::ostream& stream, ElementType type, const void* kept, const Shape
 std::string describe_call(const char* name, std::initializer_list<std::string> arguments);
 std::string describe_operand(int operand);
 std::string describe_evaluation(const std::string& formula, std::span<const Operand> operands,
-                                ElementType type, const Shape& shape, const std::string& device,
-                                bool on_host);
+                                ElementType type, const Shape& shape, const std::string& device);
 
 template <class Node>
 std::string describe_formula(const Node& node, int operand) {
@@ -75,7 +74,7 @@ std::string explain(const A& array) {
   return detail::describe_evaluation(
       detail::describe_formula(detail::mark_twins(array.formula(), operands.data()), 0), operands,
       detail::element_type<detail::Computable<detail::ElementOf<A>>>, array.dimensions(),
-      array.device().name(), detail::DeviceOf<A>::is_host);
+      array.device().name());
 }
 
 }  // namespace lockstep

@@ -93,9 +93,7 @@ Choice cost_of_tiles(const Plan& plan, const Sides& sides, std::array<int, 2> bi
   return choice;
 }
 
-}  // namespace
-
-std::optional<Tiling> choose_tiling(const Plan& plan, int lanes) {
+std::optional<Tiling> tiling_of(const Plan& plan, int lanes) {
   if (plan.loops.rank < 2) {
     return std::nullopt;
   }
@@ -134,6 +132,17 @@ std::optional<Tiling> choose_tiling(const Plan& plan, int lanes) {
   }
   return Tiling{
       {part_on_side(plan, sides, false), part_on_side(plan, sides, true)}, best.bits, best.turned};
+}
+
+}  // namespace
+
+std::optional<Tiling> choose_tiling(const Plan& plan, int lanes, int most_loops) {
+  if (!plan.remaps()) {
+    return tiling_of(plan, lanes);
+  }
+  Plan split = plan;
+  split_loops(split, most_loops);
+  return tiling_of(split, lanes);
 }
 
 }  // namespace lockstep::detail::gpu

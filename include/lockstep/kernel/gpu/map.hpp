@@ -46,6 +46,9 @@ void map(const Device& device, const Formula& formula, Plan plan) {
   constexpr bool boxed = indexing.boxed();
   constexpr int terms = indexing.remap_terms();
   constexpr int lanes = stepped_lanes<Formula>;
+  if constexpr (terms > 0) {
+    split_loops(plan, rank);
+  }
   if (!plan.fits_32_bits) {
     // Few lanes keep a kernel that seldom runs quick to compile.
     constexpr int few = math_weight<Formula> > 0 ? 1 : 4;
@@ -71,9 +74,12 @@ void map(const Device& device, const Formula& formula, Plan plan) {
       return;
     }
   }
-  if constexpr (rank > 1 && Formula::read_sizes != 0 && Formula::operands <= most_tiled_sources) {
-    using Tiled = TiledMap<Formula, rank, boxed, terms>;
-    if (const auto tiling = choose_tiling(plan, Tiled::lanes)) {
+  // A reshape of a permuted array tiles only when it has its own axes back.
+  constexpr int tiled_rank = std::max(rank, std::min(rank + terms, 4));
+  if constexpr (tiled_rank > 1 && Formula::read_sizes != 0 &&
+                Formula::operands <= most_tiled_sources) {
+    using Tiled = TiledMap<Formula, tiled_rank, boxed, terms>;
+    if (const auto tiling = choose_tiling(plan, Tiled::lanes, tiled_rank)) {
       device.launch(Tiled(formula, *tiling));
       return;
     }

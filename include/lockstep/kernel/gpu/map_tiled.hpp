@@ -27,7 +27,7 @@ struct Tiling {
 };
 
 /// None where the stepped kernel would do as well, or a term spans several loops.
-std::optional<Tiling> choose_tiling(const Plan& plan, int lanes);
+std::optional<Tiling> choose_tiling(const Plan& plan, int lanes, int most_loops);
 
 template <class Formula, int Rank, bool Boxed, int Terms>
 struct TiledMap {
