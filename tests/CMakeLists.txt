@@ -84,6 +84,7 @@ add_subdirectory(math)
 add_subdirectory(interop)
 lockstep_add_device_test(toolkit ${toolkit})
 lockstep_add_device_test(checksums tensor/checksums_test.cpp)
+target_sources(checksums_cpu PRIVATE builds/program.cpp builds/program_test.cpp)
 include(numpy.cmake)
 
 lockstep_extract_examples(examples.inc cpp README.md docs/guide.md docs/quick-reference.md)
@@ -95,6 +96,9 @@ if(LOCKSTEP_CUDA)
   target_sources(docs_cuda PRIVATE cuda/examples.inc)
   target_include_directories(docs_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/cuda)
 endif()
+
+add_test(NAME speed_pages COMMAND ${LOCKSTEP_PYTHON_WITH_NUMPY} -B -m bench.report --check
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 # Too long to repeat for each instruction set.
 lockstep_add_test(large tensor/large_test.cpp)
