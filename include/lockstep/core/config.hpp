@@ -1,15 +1,7 @@
-// What the compiler in use needs to hear. No other file asks which compiler it is.
+// What the compiler in use needs to hear. No other folder asks which compiler it is.
 #pragma once
 
-#if defined(__FAST_MATH__)
-#error "Lockstep cannot keep its bits under -ffast-math or -Ofast: compile this file without it"
-#elif defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
-#error "Lockstep cannot keep its bits under -ffinite-math-only: compile this file without it"
-#elif defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
-#error \
-    "Lockstep cannot keep its bits under -funsafe-math-optimizations, -freciprocal-math or \
--fno-signed-zeros: compile this file without them"
-#endif
+#include "lockstep/core/refused_flags.hpp"
 
 /// Marks a function that both host and device code may call.
 #if defined(__CUDACC__) || defined(__HIP__)

@@ -38,15 +38,25 @@ LOCKSTEP_INLINE auto as_lanes(const Argument& argument) {
   }
 }
 
+template <class To, bool Saturate, class Lead, class Argument>
+LOCKSTEP_INLINE auto as_parameter(const Argument& argument) {
+  if constexpr (Real<To> && std::integral<Argument>) {
+    // It enters a packet as a real, and so is fenced like any other constant.
+    return as_lanes<Lead>(static_cast<To>(argument));
+  } else {
+    return to_parameter<To, Saturate>(as_lanes<Lead>(argument));
+  }
+}
+
 template <class Op, int... Position, class... Arguments>
 LOCKSTEP_INLINE auto call_at(std::integer_sequence<int, Position...> /*positions*/,
                              const Arguments&... arguments) {
   using Types = Typing<Op, Arguments...>;
   using Result = typename Types::Result;
   using Lead = typename Leading<Arguments...>::type;
-  const auto lanes = cast_lanes<Result>(
-      Op{}(to_parameter < typename Types::template Parameter<Position, Arguments>,
-           Position == Op::fixed_position > (as_lanes<Lead>(arguments))...));
+  const auto lanes =
+      cast_lanes<Result>(Op{}(as_parameter<typename Types::template Parameter<Position, Arguments>,
+                                           (Position == Op::fixed_position), Lead>(arguments)...));
   if constexpr (kind_of<Lead> == Kind::number && std::same_as<Result, bool>) {
     return any(lanes);
   } else if constexpr (kind_of<Lead> == Kind::number) {

@@ -4,6 +4,7 @@
 #include "lockstep/packet/x86.hpp"
 
 #define LOCKSTEP_AVX2 __attribute__((target("avx2,fma,f16c")))
+#define LOCKSTEP_MM256(name, ...) _mm256_##name(__VA_ARGS__)
 
 namespace lockstep::detail {
 
@@ -12,7 +13,7 @@ struct Avx2 : VectorArithmetic<32> {
   template <std::size_t Bytes>
   using MaskRegister = Register<SignedOfSize<Bytes>>;
 
-  LOCKSTEP_X86_PRIMITIVES(LOCKSTEP_AVX2, _mm256, _mm256_round)
+  LOCKSTEP_X86_PRIMITIVES(LOCKSTEP_AVX2, LOCKSTEP_MM256, round)
 
   template <class T>
   LOCKSTEP_AVX2 static Register<T> splat(T value) {

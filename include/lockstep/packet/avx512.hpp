@@ -6,22 +6,31 @@
 #define LOCKSTEP_AVX512 \
   __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,f16c,bmi,bmi2")))
 
-// g++ 12 warns of the deliberately undefined operands inside its own intrinsics.
+// The same instruction as the unmasked intrinsic, whose undefined operand g++ 12 warns of. No
+// pragma could silence that under link-time optimisation.
+#define LOCKSTEP_MM512(name, ...) _mm512_maskz_##name(EveryLane{}, __VA_ARGS__)
+
+// Unoptimised, g++'s intrinsics are macros that hand masks to signed parameters.
 #if !defined(__clang__)
 #pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 #endif
 
 namespace lockstep::detail {
+
+struct EveryLane {
+  template <class Mask>
+  LOCKSTEP_HOST_INLINE operator Mask() const {
+    return largest<Mask>;
+  }
+};
 
 struct Avx512 : VectorArithmetic<64> {
   using Bits = __m512i;
   template <std::size_t Bytes>
   using MaskRegister = std::conditional_t<Bytes == 4, __mmask16, __mmask8>;
 
-  LOCKSTEP_X86_PRIMITIVES(LOCKSTEP_AVX512, _mm512, _mm512_roundscale)
+  LOCKSTEP_X86_PRIMITIVES(LOCKSTEP_AVX512, LOCKSTEP_MM512, roundscale)
 
   template <class T>
   LOCKSTEP_AVX512 static Register<T> splat(T value) {
@@ -67,9 +76,10 @@ struct Avx512 : VectorArithmetic<64> {
       _mm512_storeu_si512(target, (Bits)value.raw);
     } else if constexpr (sizeof(T) == 2) {
       _mm256_storeu_si256(reinterpret_cast<__m256i_u*>(target),
-                          _mm512_cvtepi32_epi16((Bits)value.raw));
+                          LOCKSTEP_MM512(cvtepi32_epi16, (Bits)value.raw));
     } else {
-      _mm_storeu_si128(reinterpret_cast<__m128i_u*>(target), _mm512_cvtepi32_epi8((Bits)value.raw));
+      _mm_storeu_si128(reinterpret_cast<__m128i_u*>(target),
+                       LOCKSTEP_MM512(cvtepi32_epi8, (Bits)value.raw));
     }
   }
 
@@ -81,19 +91,20 @@ struct Avx512 : VectorArithmetic<64> {
     } else if constexpr (sizeof(T) == 4) {
       _mm512_mask_storeu_epi32(target, mask, (Bits)value.raw);
     } else if constexpr (sizeof(T) == 2) {
-      _mm256_mask_storeu_epi16(target, mask, _mm512_cvtepi32_epi16((Bits)value.raw));
+      _mm256_mask_storeu_epi16(target, mask, LOCKSTEP_MM512(cvtepi32_epi16, (Bits)value.raw));
     } else {
-      _mm_mask_storeu_epi8(target, mask, _mm512_cvtepi32_epi8((Bits)value.raw));
+      _mm_mask_storeu_epi8(target, mask, LOCKSTEP_MM512(cvtepi32_epi8, (Bits)value.raw));
     }
   }
 
   LOCKSTEP_AVX512 static Register<float> from_halves(const Register<std::uint32_t>& bits) {
-    return Register<float>(_mm512_cvtph_ps(_mm512_cvtepi32_epi16((Bits)bits.raw)));
+    return Register<float>(
+        LOCKSTEP_MM512(cvtph_ps, LOCKSTEP_MM512(cvtepi32_epi16, (Bits)bits.raw)));
   }
 
   LOCKSTEP_AVX512 static Register<std::uint32_t> to_halves(const Register<float>& value) {
-    return Register<std::uint32_t>(
-        _mm512_cvtepu16_epi32(_mm512_cvtps_ph(value.raw, _MM_FROUND_TO_NEAREST_INT)));
+    return Register<std::uint32_t>(LOCKSTEP_MM512(
+        cvtepu16_epi32, LOCKSTEP_MM512(cvtps_ph, value.raw, _MM_FROUND_TO_NEAREST_INT)));
   }
 
   template <int Width, class T, class Index>
@@ -102,8 +113,8 @@ struct Avx512 : VectorArithmetic<64> {
     constexpr bool narrow = sizeof(T) == 4;
     if constexpr (Width == per_register) {
       const Bits all = _mm512_loadu_si512(row);
-      return Register<T>(narrow ? _mm512_permutexvar_epi32((Bits)index.raw, all)
-                                : _mm512_permutexvar_epi64((Bits)index.raw, all));
+      return Register<T>(narrow ? LOCKSTEP_MM512(permutexvar_epi32, (Bits)index.raw, all)
+                                : LOCKSTEP_MM512(permutexvar_epi64, (Bits)index.raw, all));
     } else if constexpr (Width == 2 * per_register) {
       const Bits low = _mm512_loadu_si512(row);
       const Bits high = _mm512_loadu_si512(row + per_register);
@@ -114,9 +125,11 @@ struct Avx512 : VectorArithmetic<64> {
       return select(in_low, lookup<Width / 2>(row, index),
                     lookup<Width / 2>(row + Width / 2, index));
     } else if constexpr (narrow) {
-      return Register<T>(_mm512_i32gather_epi32((Bits)(index.raw & (Width - 1)), row, 4));
+      return Register<T>(_mm512_mask_i32gather_epi32(Bits{}, EveryLane{},
+                                                     (Bits)(index.raw & (Width - 1)), row, 4));
     } else {
-      return Register<T>(_mm512_i64gather_epi64((Bits)(index.raw & (Width - 1)), row, 8));
+      return Register<T>(_mm512_mask_i64gather_epi64(Bits{}, EveryLane{},
+                                                     (Bits)(index.raw & (Width - 1)), row, 8));
     }
   }
 
@@ -128,15 +141,15 @@ struct Avx512 : VectorArithmetic<64> {
   /// Converts the low or the high half of the lanes to a type twice as wide.
   template <class To, int Half, class From>
   LOCKSTEP_AVX512 static Register<To> widen(const Register<From>& value) {
-    const __m256i half = _mm512_extracti64x4_epi64((Bits)value.raw, Half);
+    const __m256i half = LOCKSTEP_MM512(extracti64x4_epi64, (Bits)value.raw, Half);
     if constexpr (std::same_as<From, float>) {
-      return Register<To>(_mm512_cvtps_pd((__m256)half));
+      return Register<To>(LOCKSTEP_MM512(cvtps_pd, (__m256)half));
     } else if constexpr (std::same_as<To, double>) {
-      return Register<To>(std::is_signed_v<From> ? _mm512_cvtepi32_pd(half)
-                                                 : _mm512_cvtepu32_pd(half));
+      return Register<To>(std::is_signed_v<From> ? LOCKSTEP_MM512(cvtepi32_pd, half)
+                                                 : LOCKSTEP_MM512(cvtepu32_pd, half));
     } else {
-      return Register<To>(std::is_signed_v<From> ? _mm512_cvtepi32_epi64(half)
-                                                 : _mm512_cvtepu32_epi64(half));
+      return Register<To>(std::is_signed_v<From> ? LOCKSTEP_MM512(cvtepi32_epi64, half)
+                                                 : LOCKSTEP_MM512(cvtepu32_epi64, half));
     }
   }
 
@@ -146,7 +159,8 @@ struct Avx512 : VectorArithmetic<64> {
     using Half = typename Vector<To, 32>::Raw;
     const auto first_half = (__m256i) __builtin_convertvector(low.raw, Half);
     const auto second_half = (__m256i) __builtin_convertvector(high.raw, Half);
-    return Register<To>(_mm512_inserti64x4(_mm512_castsi256_si512(first_half), second_half, 1));
+    return Register<To>(
+        LOCKSTEP_MM512(inserti64x4, _mm512_castsi256_si512(first_half), second_half, 1));
   }
 
 #define LOCKSTEP_COMPARE(name, for_reals, for_integers)                       \
@@ -200,11 +214,11 @@ struct Avx512 : VectorArithmetic<64> {
   template <class Lane, class T, class Narrow>
   LOCKSTEP_AVX512 static Register<Lane> extend(const Narrow& narrow) {
     if constexpr (sizeof(T) == 2) {
-      return Register<Lane>(std::is_signed_v<T> ? _mm512_cvtepi16_epi32(narrow)
-                                                : _mm512_cvtepu16_epi32(narrow));
+      return Register<Lane>(std::is_signed_v<T> ? LOCKSTEP_MM512(cvtepi16_epi32, narrow)
+                                                : LOCKSTEP_MM512(cvtepu16_epi32, narrow));
     } else {
-      return Register<Lane>(std::is_signed_v<T> ? _mm512_cvtepi8_epi32(narrow)
-                                                : _mm512_cvtepu8_epi32(narrow));
+      return Register<Lane>(std::is_signed_v<T> ? LOCKSTEP_MM512(cvtepi8_epi32, narrow)
+                                                : LOCKSTEP_MM512(cvtepu8_epi32, narrow));
     }
   }
 

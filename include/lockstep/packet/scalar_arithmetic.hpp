@@ -63,7 +63,7 @@ struct PortableArithmetic {
       return __builtin_##builtin(a, rest...);        \
     }                                                \
   }
-  LOCKSTEP_BUILTIN(fma, fma)
+  LOCKSTEP_BUILTIN(builtin_fma, fma)
   LOCKSTEP_BUILTIN(sqrt, sqrt)
   LOCKSTEP_BUILTIN(abs, fabs)
   LOCKSTEP_BUILTIN(rint, rint)
@@ -71,6 +71,12 @@ struct PortableArithmetic {
   LOCKSTEP_BUILTIN(ceil, ceil)
   LOCKSTEP_BUILTIN(trunc, trunc)
 #undef LOCKSTEP_BUILTIN
+
+  /// g++ would merge a later negation into it, and so change the sign of a zero.
+  template <Real T>
+  static LOCKSTEP_INLINE T fma(T a, T b, T c) {
+    return rounded_here(builtin_fma(a, b, c));
+  }
 
   template <class T>
   static LOCKSTEP_INLINE bool equal(T a, T b) {
