@@ -35,7 +35,7 @@ std::uint64_t sensitive_program(int threads) {
 
 /// Aborts unless the program gives these bits when it is destroyed.
 struct CheckAtTheEnd {
-  ~CheckAtTheEnd() {  // NOLINT(bugprone-exception-escape)
+  ~CheckAtTheEnd() {
     if (sensitive_program(2) != bits) {
       std::abort();
     }

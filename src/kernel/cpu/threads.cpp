@@ -14,10 +14,8 @@
 #include "lockstep/core/error.hpp"
 #include "lockstep/packet/environment.hpp"
 
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" __attribute__((weak)) void __tsan_release(void* address);
 extern "C" __attribute__((weak)) void __tsan_acquire(void* address);
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace lockstep::detail {
 namespace {
