@@ -5,7 +5,7 @@ namespace ls = lockstep;
 
 int main(int count, char** /*arguments*/) {
   int calls = 0;
-  const auto counted = [&](auto value) {
+  const auto counted = [&](const auto& value) {
     if (count > 1) {
       ++calls;
     }
