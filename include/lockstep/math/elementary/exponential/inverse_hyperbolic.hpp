@@ -10,14 +10,13 @@
 // Bound: 1 ULP. The largest errors, over all floats and sampled doubles:
 //   float  0.72 at asinh(0x1.06a222p-1)
 //   double 0.69 at asinh(0x1.059ec861dc8f8p-1)
-//   float  0.61 at acosh(0x1.0012dap+0)
-//   double 0.60 at acosh(0x1.00124d42a64d9p+0)
+//   float  0.59 at acosh(0x1.0006aap+0)
+//   double 0.53 at acosh(0x1.001f3b8ad1fep+0)
 //   float  0.60 at atanh(0x1.fd9cfp-8)
-//   double 0.57 at atanh(0x1.ffd6728e0608p-7)
+//   double 0.57 at atanh(-0x1.f8460ebc517bdp-7)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log1p.hpp"
-#include "lockstep/math/rough.hpp"
 
 namespace lockstep::detail::math {
 
@@ -71,7 +70,7 @@ LOCKSTEP_INLINE P atanh(const P& x) {
   using T = ValueOf<P>;
   const P size = abs(x);
   const Wide<P> half_gap = fma_with_error(size, P(-0.5), P(0.5));
-  const P reciprocal = reciprocal_to<FloatPacket<P> ? 24 : 48>(half_gap.high);
+  const P reciprocal = 1 / half_gap.high;
   const P error = fma(-reciprocal, half_gap.low, fma(-reciprocal, half_gap.high, 1));
   const P inside = log_of_sum(Wide<P>{reciprocal - 1, reciprocal * error}) * 0.5;
   P result = where(size < negligible_cube<T>, size, inside);

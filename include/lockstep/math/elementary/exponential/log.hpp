@@ -8,9 +8,9 @@
 //   float  0.94 at log(0x1.4574e2p-1)
 //   double 0.55 at log(0x1.080000000160fp+0)
 //   float  0.59 at log2(0x1.02c25p+0)
-//   double 0.53 at log2(0x1.08bbf15c3d43fp+0)
+//   double 0.53 at log2(0x1.09ba0b26909acp+0)
 //   float  0.58 at log10(0x1.048718p+0)
-//   double 0.53 at log10(0x1.080001eeecd65p+0)
+//   double 0.54 at log10(0x1.07edd380c61cp+0)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_wide.hpp"

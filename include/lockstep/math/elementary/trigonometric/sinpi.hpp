@@ -4,7 +4,7 @@
 // (double) serves all of |r| <= 1/2. Its first two terms cancel in part, and are in two parts.
 //
 // Within 1 ULP. The worst errors found:
-//   float 0.9991 at 0x1.5bd9e8p-127, double 0.99 at 0x0.df4b1b571fbdbp-1022
+//   float 0.97 at 0x1.45f148p-127, double 0.74 at 0x1.7ddbd146ccc5p+0
 // It nears the bound only where the low part of pi x is subnormal, and so cannot be exact.
 #pragma once
 
@@ -20,7 +20,7 @@ LOCKSTEP_INLINE P sinpi(const P& x) {
   const P size = at_most(abs(x), all_whole);
   const P shifted = size + all_whole;
   const P parity = from_bits<P>(to_bits(shifted) << (bit_count<T> - 1));
-  const P offset = times_sign(size - (shifted - all_whole), parity);
+  const P offset = size - (shifted - all_whole);
 
   const P cubic = coefficient<sinpi_series<T>, 1>;
   const Wide<P> square = two_product(offset, offset);
@@ -28,9 +28,10 @@ LOCKSTEP_INLINE P sinpi(const P& x) {
   const P tail = fma(horner<sinpi_series<T>, 2>(square.high), square.high,
                      coefficient<sinpi_series_low<T>, 1>);
   const P lost = head.low + fma(square.low, cubic, coefficient<sinpi_series_low<T>, 0>);
+  const P factor = times_sign(offset, parity);
   // This term turns -0 into +0, and is NaN at infinity.
-  const P zero = abs(x) * 0;
-  return times_sign(fma(offset, head.high, fma(offset, fma(tail, square.high, lost), zero)), x);
+  const P zero = x - x;  // NOLINT(misc-redundant-expression)
+  return times_sign(fma(factor, head.high, fma(factor, fma(tail, square.high, lost), zero)), x);
 }
 
 }  // namespace lockstep::detail::math

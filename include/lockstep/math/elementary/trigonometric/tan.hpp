@@ -1,16 +1,15 @@
 // tan.
 //
 // The angle reduces as for sin. The result is tan r, or -1 / tan r in odd quadrants. tan r is a
-// series of degree 17 (float) or 33 (double) whose first two terms are in two parts. Its reciprocal
-// is an estimate, corrected by the residual, so that only the result is rounded.
+// series of degree 15 (float) or 31 (double) whose first two terms are in two parts. Its reciprocal
+// is corrected by the residual, so that only the result is rounded.
 //
 // Within 1 ULP. The worst errors found:
-//   float 0.65 at 0x1.f281b4p+78, double 0.62 at 0x1.7f4638c4e6401p+5
+//   float 0.77 at 0x1.e801fap+103, double 0.72 at 0x1.c41ebfe0a17cfp+2
 #pragma once
 
 #include "lockstep/math/elementary/trigonometric/reduction.hpp"
 #include "lockstep/math/elementary/trigonometric/tan_tables.hpp"
-#include "lockstep/math/rough.hpp"
 
 namespace lockstep::detail::math {
 
@@ -33,9 +32,9 @@ template <RealPacket P>
 LOCKSTEP_INLINE P tan(const P& x) {
   const Angle<P> angle = reduce_angle(abs(x));
   const Wide<P> tangent = tangent_near_zero(angle.remainder);
-  const P estimate = -reciprocal_to<FloatPacket<P> ? 12 : 24>(tangent.high);
-  const P error = fma(estimate, tangent.low, fma(estimate, tangent.high, 1));
-  const P odd = fma(estimate, fma(error, error, error), estimate);
+  const P quotient = -1 / tangent.high;
+  const P error = fma(quotient, tangent.low, fma(quotient, tangent.high, 1));
+  const P odd = fma(quotient, error, quotient);
   return times_sign(where(in_even_quadrant(angle), tangent.high, odd), x);
 }
 

@@ -68,7 +68,7 @@ LOCKSTEP_INLINE P j_by_recurrence(const Orders<P>& order, const P& x, const Firs
   return result;
 }
 
-/// For a large order, or an x above the grid or NaN.
+/// For a large order, or an x that is above the grid or NaN.
 template <RealPacket P>
 LOCKSTEP_INLINE P j_off_grid(const Orders<P>& order, const P& x) {
   using T = ValueOf<P>;

@@ -4,7 +4,7 @@
 // For x < 0 it is 2 - erfc(-x).
 //
 // Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
-//   0.90 at -0x1.200cf2p-3 (float), 0.86 at -0x1.0751241013e05p-2 (double)
+//   0.91 at -0x1.271966p-3 (float), 0.88 at 0x1.167abfc4a4ec2p-2 (double)
 #pragma once
 
 #include "lockstep/math/special/error/erfcx_tables.hpp"

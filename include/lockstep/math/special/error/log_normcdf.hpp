@@ -6,7 +6,7 @@
 // gaussian_tail.hpp. It is never positive, and -0 at infinity.
 //
 // Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
-//   0.76 at 0x1.9f02ecp+3 (float), 1.30 at 0x1.8ffff0441ead7p+0 (double)
+//   0.77 at 0x1.9e7c4ap+3 (float), 1.46 at 0x1.9000000000774p+0 (double)
 #pragma once
 
 #include "lockstep/math/elementary/exponential/log.hpp"

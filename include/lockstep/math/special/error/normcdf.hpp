@@ -5,7 +5,7 @@
 // (double) on intervals that widen with |x|. For x > 0 it is 1 - normcdf(-x).
 //
 // Bound: 1 ULP (float), 2 ULP (double). Worst of all floats and of sampled doubles:
-//   0.79 at 0x1.8b4dp-3 (float), 0.83 at 0x1.003e42fff9ab8p-2 (double)
+//   0.80 at 0x1.3b1488p-2 (float), 0.84 at -0x1.c2e5f63ccd2a4p-3 (double)
 #pragma once
 
 #include "lockstep/math/special/error/gaussian_tail.hpp"

@@ -6,9 +6,9 @@
 //
 // Within 1 ULP in float and 2 in double. The worst found, among all floats and sampled doubles:
 //   k0   0.77 at 0x1.9ea9cep-3f, 0.73 at 0x1.60bdb68a77f13p+9
-//   k1   0.77 at 0x1.55f0f2p+6f, 0.71 at 0x1.fc8979bc7dda5p-3
-//   k0e  0.66 at 0x1.aadea8p-3f, 0.59 at 0x1.94d96d6a7ce86p-3
-//   k1e  0.60 at 0x1.a140ecp-3f, 0.75 at 0x1.3fffffe81e12fp-2
+//   k1   0.77 at 0x1.55f0f2p+6f, 0.83 at 0x1.ed8dac6dc628p-3
+//   k0e  0.66 at 0x1.aadea8p-3f, 0.60 at 0x1.37fffcb468c4dp+5
+//   k1e  0.60 at 0x1.a140ecp-3f, 0.85 at 0x1.3fffff4744951p-2
 #pragma once
 
 #include "lockstep/math/elementary/exponential/exp_product.hpp"
