@@ -17,12 +17,18 @@ struct Coefficients {
 template <const auto& coefficients, int Index>
 inline constexpr auto coefficient = coefficients.at[Index];
 
+/// A coefficient in the form that costs a device least to use.
+template <const auto& coefficients, int Index, class T = ValueOf<TypeOf<coefficients>>>
+LOCKSTEP_INLINE T operand() {
+  constexpr auto bits =
+      __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, coefficient<coefficients, Index>);
+  return operand_with_bits<T, bits>();
+}
+
 /// c[First] + x * (c[First + Step] + x * (...)). A Step of 2 gives the even or the odd part.
 template <const auto& coefficients, int First = 0, int Step = 1, RealPacket P>
 LOCKSTEP_INLINE P horner(const P& x) {
-  using T = ValueOf<P>;
-  constexpr T value = coefficient<coefficients, First>;
-  P head = operand_with_bits<T, __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, value)>();
+  P head = operand<coefficients, First>();
   if constexpr (First + Step >= TypeOf<coefficients>::count) {
     return head;
   } else {

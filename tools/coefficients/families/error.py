@@ -1,6 +1,7 @@
 """The error function, its complements and the normal distribution function."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from flint import arb
 from tools.coefficients import DOUBLE, FLOAT, Header, Precision, fit
@@ -31,6 +32,10 @@ def x_erfcx(inverse_square: arb) -> arb:
 
 def normal_tail(x: arb) -> arb:
     return (x / arb(2).sqrt()).erfc() / 2
+
+
+def decay(rate: float, x: arb) -> arb:
+    return (-rate * x).exp()
 
 
 def write_erf(header: Header, precision: Precision, step: float, degree: int) -> None:
@@ -140,7 +145,7 @@ def write_decay(header: Header, precision: Precision, step_count: int, degree: i
     for name, rate in (("erfc_decay", 1), ("normal_decay", 0.5)):
         radius = arb.const_log2() * 0.51 / step_count / rate
         series = fit(
-            lambda r, rate=rate: (-rate * r).exp(),
+            partial(decay, rate),
             *(-radius, radius, degree, precision),
             fixed=[1, -rate],
         )

@@ -32,9 +32,9 @@ LOCKSTEP_INLINE P scaled_series(const P& reduced, const ShiftedInteger<P>& expon
 template <bool Anywhere, RealPacket P>
 LOCKSTEP_INLINE P exp_by_series(const P& x) {
   using T = ValueOf<P>;
-  const auto exponent = nearest_integer(x, coefficient<log2_e_parts<T>, 0>);
-  const P exact = fma(exponent.real(), -coefficient<ln2_parts<T>, 0>, x);
-  const P reduced = fma(exponent.real(), -coefficient<ln2_parts<T>, 1>, exact);
+  const auto exponent = nearest_integer(x, operand<log2_e_parts<T>, 0>());
+  const P exact = fma(exponent.real(), -operand<ln2_parts<T>, 0>(), x);
+  const P reduced = fma(exponent.real(), -operand<ln2_parts<T>, 1>(), exact);
   return scaled_series<exp_series<T>, Anywhere>(reduced, exponent);
 }
 

@@ -70,8 +70,8 @@ LOCKSTEP_INLINE LogReduction<P> reduce_log(const typename P::Unsigned& bits) {
   const P reciprocal = lookup<log_intervals<T>>(0, interval);
   const P high = lookup<log_intervals<T>>(1, interval);
   const P low = lookup<log_intervals<T>>(2, interval);
-  return {{fma(x.exponent, coefficient<ln2_coarse_parts<T>, 0>, high),
-           fma(x.exponent, coefficient<ln2_coarse_parts<T>, 1>, low)},
+  return {{fma(x.exponent, operand<ln2_coarse_parts<T>, 0>(), high),
+           fma(x.exponent, operand<ln2_coarse_parts<T>, 1>(), low)},
           fma(x.significand, reciprocal, -1),
           reciprocal};
 }
