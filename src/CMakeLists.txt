@@ -45,8 +45,7 @@ target_link_options(lockstep INTERFACE $<HOST_LINK:LINKER:-znodelete>)
 
 # The math functions stay as they are, and so come from the compiler's cache.
 if(LOCKSTEP_SANITIZE)
-  set(sanitize -fsanitize=${LOCKSTEP_SANITIZE} -fno-sanitize-recover=all)
-  target_compile_options(lockstep PUBLIC ${sanitize} -g1)
+  target_compile_options(lockstep PRIVATE ${sanitize} -g1)
   # Instrumented code takes several times longer to optimise.
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
   target_link_options(lockstep INTERFACE ${sanitize})

@@ -7,9 +7,6 @@ target_compile_definitions(lockstep_test_support INTERFACE
   LOCKSTEP_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_link_libraries(lockstep_test_support INTERFACE
   lockstep::lockstep lockstep_warnings GTest::gmock GTest::gtest_main)
-if(LOCKSTEP_SANITIZE)
-  target_compile_options(lockstep_test_support INTERFACE -O0)
-endif()
 
 # A test program for the host.
 function(lockstep_add_test name)
@@ -75,9 +72,10 @@ list(REMOVE_ITEM on_each_device
 lockstep_add_test(host ${on_the_host} integer/divisor_test.cpp tensor/types_test.cpp)
 lockstep_add_test(divisor_without_int128 integer/divisor_test.cpp)
 target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
-# Unoptimised, it compiles faster, and no read is dropped.
+# Unoptimised, it compiles faster, and no read is dropped. It instantiates every kind of kernel, so
+# it alone is compiled with the sanitizers; the other tests bring them in through the library.
 lockstep_add_cpu_test(memory device/guard_pages_test.cpp device/host_memory_test.cpp)
-target_compile_options(memory_cpu PRIVATE -O0)
+target_compile_options(memory_cpu PRIVATE -O0 ${sanitize})
 
 lockstep_add_device_test(tensor integer/divisor_tensor_test.cpp ${on_each_device})
 add_subdirectory(math)
