@@ -28,7 +28,7 @@ struct PickerShape {
 };
 
 /// A picker adds pick<Whole>(values, source, window), and `run`, which gives a kernel its
-/// instruction set. Unless `Whole`, only the lanes that matter are loaded and stored.
+/// instruction set. Unless `Whole`, only the lanes that are taken are loaded.
 template <int Width, int Unit, bool Masks>
 struct Picker {
   static constexpr PickerShape shape{Width, Unit, Masks};

@@ -5,7 +5,9 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
+#include "lockstep/kernel/cpu/prefetch_far.hpp"
 #include "lockstep/layout/shape.hpp"
 
 namespace lockstep::detail {
@@ -44,5 +46,15 @@ inline void fill_bits(void* target, std::int64_t count, int element_size, std::u
     std::fill_n(static_cast<T*>(target), count, static_cast<T>(bits));
   });
 }
+
+/// Tells values in an array's own memory, which move on from call to call, from those in a buffer.
+/// Prefetching past a buffer is slow, since those pages may never have been mapped.
+class Progress {
+ public:
+  bool runs_on(const void* values) { return std::exchange(last_, values) != values; }
+
+ private:
+  const void* last_ = nullptr;
+};
 
 }  // namespace lockstep::detail

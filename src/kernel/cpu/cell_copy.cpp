@@ -70,7 +70,7 @@ struct CellCopy::ByRegisters {
           values = P::template pick<Whole>(values, first, windows[at]);
         }
         prefetch(target + to, places.ahead.to);
-        if (Whole) {
+        if (step.whole) {
           P::store(target + to, values);
         } else {
           P::store_lanes(target + to, values, step.lanes);
@@ -81,7 +81,7 @@ struct CellCopy::ByRegisters {
     }
   }
 
-  template <bool Whole, int Count = (Whole ? 6 : 3), class... Arguments>
+  template <bool Whole, int Count = (Whole ? 6 : 1), class... Arguments>
   static LOCKSTEP_HOST_INLINE void take_any(const Step& step, const Arguments&... arguments) {
     if (Count == 0 || step.windows == Count) {
       take<Whole, Count>(step, arguments...);
@@ -97,8 +97,8 @@ struct CellCopy::ByRegisters {
                                  cell->fill_);
     for (const Step& step : cell->steps_) {
       const Window* const windows = cell->windows_.data() + step.first_window;
-      step.whole ? take_any<true>(step, windows, fill, target, source, places)
-                 : take_any<false>(step, windows, fill, target, source, places);
+      !P::shape.masks || cell->wide_ ? take_any<true>(step, windows, fill, target, source, places)
+                                     : take_any<false>(step, windows, fill, target, source, places);
     }
   }
 };
@@ -121,8 +121,8 @@ bool CellCopy::plan_steps(PickerShape picker, int element_size) {
   // A window that is loaded whole must end with the last source, or before it.
   const std::int64_t end = std::ranges::max(moves_, {}, &Move::from).from + element_size;
   const std::int64_t first = first_source(moves_, absent + 1);
-  const bool wide = first == nowhere || end - first >= width;
-  if (!wide && !picker.masks) {
+  wide_ = first == nowhere || end - first >= width;
+  if (!wide_ && !picker.masks) {
     return false;
   }
   const std::int64_t lanes_each = element_size / picker.unit;
@@ -137,12 +137,12 @@ bool CellCopy::plan_steps(PickerShape picker, int element_size) {
     if (next - moves_.begin() >= capacity && next[-1].to - next[-capacity].to < width) {
       start = next - capacity;
     }
-    Step step{start->to, 0, windows_.size(), 0, wide && next - start == capacity};
+    Step step{start->to, 0, windows_.size(), 0, next - start == capacity};
     for (const Move& move : std::span(start, next)) {
       step.lanes |= ((std::uint64_t{1} << lanes_each) - 1) << (move.to - step.to) / picker.unit;
     }
     add_windows({start, next}, picker, element_size,
-                wide && first != nowhere ? end - width : nowhere);
+                wide_ && first != nowhere ? end - width : nowhere);
     step.windows = windows_.size() - step.first_window;
     steps_.push_back(step);
     cost += static_cast<std::int64_t>(step.windows);

@@ -45,7 +45,7 @@ class CellCopy {
     std::uint64_t lanes;
     std::size_t first_window;
     std::size_t windows;
-    /// Whether it loads and stores whole registers, which processors prefetch better.
+    /// Whether it stores a whole register.
     bool whole;
   };
 
@@ -63,6 +63,9 @@ class CellCopy {
   std::vector<Move> moves_;
   /// The fill, repeated.
   std::uint64_t fill_;
+  /// Whether the sources span a register, so that windows are loaded whole. Processors prefetch
+  /// only for such loads.
+  bool wide_ = false;
   std::vector<Step> steps_;
   std::vector<Window> windows_;
   void (*run_)(const CellCopy*, std::byte*, const std::byte*, const Places*) = nullptr;

@@ -60,9 +60,14 @@ struct Order {
   Slots kept_strides{};
 };
 
-/// Nothing is written, so a block can be twice a patch.
-std::int64_t block_capacity(const Producer& producer, const Plan& plan) {
-  return 2 * capacity_for(plan, producer.result_size);
+/// Nothing is written, so a block can be larger than a patch; and more so if it is folded as it
+/// lies.
+std::int64_t block_capacity(const Producer& producer, const Plan& plan, Block whole) {
+  const bool in_place = producer.copies && plan.sources[0].is_dense(plan.loops);
+  const std::int64_t patches = in_place && whole.inner == 1 && whole.length >= 128 ? 16
+                               : in_place && whole.inner >= 8                      ? 4
+                                                                                   : 2;
+  return patches * capacity_for(plan, producer.result_size);
 }
 
 }  // namespace
@@ -96,14 +101,14 @@ LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole)
     : producer_(producer),
       plan_(plan),
       whole_(whole),
-      wide_(4 * whole.inner > block_capacity(producer, plan)),
-      block_(block_for(block_capacity(producer, plan))),
+      wide_(4 * whole.inner > block_capacity(producer, plan, whole)),
+      block_(block_for(block_capacity(producer, plan, whole))),
       segments_(divide_up(whole.length, block_.length * blocks_a_segment)),
       strips_(divide_up(whole.inner, block_.inner)) {}
 
 Block LineBlocks::block_for(std::int64_t capacity) const {
   if (wide_) {
-    const std::int64_t strips = divide_up(whole_.inner, capacity / 2);
+    const std::int64_t strips = divide_up(whole_.inner, capacity);
     return {1, std::min<std::int64_t>(4, whole_.length),
             std::min(whole_.inner, round_up(divide_up(whole_.inner, strips), most_lanes))};
   }
@@ -147,9 +152,6 @@ Block LineBlocks::Reader::read(const Task& task, std::int64_t at, const void* (&
   for (std::int64_t row = 0; row < block.length; ++row) {
     rows[row] = readers_[row]->read(task.position + (at + row) * pitch, block.inner);
   }
-  const auto top = reinterpret_cast<std::uintptr_t>(rows[0]);
-  ahead_ = last_row_ != 0 ? static_cast<std::int64_t>(top - last_row_) : 0;
-  last_row_ = top;
   return block;
 }
 

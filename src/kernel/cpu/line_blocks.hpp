@@ -38,16 +38,13 @@ class LineBlocks {
     /// is dense and only the first pointer is set. The values stay valid until the next read.
     Block read(const Task& task, std::int64_t at, const void* (&rows)[4]);
 
-    /// For wide rows: how many bytes on the next ones are likely to lie.
-    std::int64_t ahead() const { return ahead_; }
-
    private:
     const LineBlocks& blocks_;
     std::unique_ptr<SequenceReader> readers_[4];
-    std::uintptr_t last_row_ = 0;
-    std::int64_t ahead_ = 0;
   };
 
+  /// How many bytes to prefetch ahead in each wide row.
+  static constexpr std::int64_t row_ahead = 2048;
   static constexpr std::int64_t blocks_a_segment = 64;
 
   LineBlocks(const Producer& producer, const Plan& plan, Block whole);

@@ -57,7 +57,8 @@ Shape LineTiles::tile_for(int result_size, const Needs& needs) const {
         divide_up(2 * needs.narrowest_row, Shape{slot, tile.extents}.size());
     tile.extents[slot] = std::min(plan_.loops.extents[slot], ceil_power_of_two(wanted));
   }
-  return grow_tile(plan_, tile, (has_rows ? 4 : 1) * capacity_for(plan_, result_size));
+  return grow_tile(plan_, tile,
+                   (has_rows && whole.length > step ? 8 : 2) * capacity_for(plan_, result_size));
 }
 
 int LineTiles::slot_in_block(const Needs& needs) const {

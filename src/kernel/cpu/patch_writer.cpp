@@ -2,11 +2,13 @@
 
 #include <cstring>
 
+#include "kernel/cpu/bits.hpp"
+
 namespace lockstep::detail {
 namespace {
 
 /// The lines at the ends of a run cannot be streamed, so it must have several others.
-constexpr std::int64_t shortest_streamed_run = 512;
+constexpr std::int64_t shortest_streamed_run = 256;
 
 }  // namespace
 
@@ -34,8 +36,15 @@ void PatchWriter::write(const Patch& patch, const void* values) {
     const int slots = dense_slots(target_.address, patch.shape);
     const auto bytes =
         static_cast<std::size_t>(Shape{slots, patch.shape.extents}.size() * target_.element_size);
+    const std::int64_t ahead = patch.ahead(target_.address.slopes) * target_.element_size;
     for_each_run(patch, slots, [&](const Slots& position) {
-      stream_->write(element(position), next, bytes);
+      std::byte* const first = element(position);
+      if (!is_dense_ && (reinterpret_cast<std::uintptr_t>(first) | bytes) % cache_line != 0) {
+        // The next patch's unfinished lines must be read.
+        prefetch_far(first, ahead);
+        prefetch_far(first + bytes - 1, ahead);
+      }
+      stream_->write(first, next, bytes);
       next += bytes;
     });
   } else if (std::byte* const place = element(patch.origin); place != values) {

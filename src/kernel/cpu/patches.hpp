@@ -7,9 +7,6 @@
 
 namespace lockstep::detail {
 
-/// Elements in a patch of the widest type, where nothing calls for more.
-inline constexpr std::int64_t patch_capacity = 1024;
-
 /// A box of the loops, with their rank. Its values are held densely, slot 0 fastest.
 struct Patch {
   Slots origin{};

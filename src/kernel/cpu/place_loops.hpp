@@ -43,14 +43,15 @@ struct PlaceLoop {
 
   /// Lines have at least a packet's worth of elements.
   template <class P, class R = typename P::Signed>
-  static LOCKSTEP_HOST_INLINE void along(const T* values, Block block, Leaders<T> leaders) {
+  static LOCKSTEP_HOST_INLINE void along(const T* values, Block block, std::int64_t ahead,
+                                         Leaders<T> leaders) {
     for (std::int64_t line = 0; line < block.outer; ++line, values += block.length) {
       R best(lowest<Rank>);
       R place(0);
       R here = lane_numbers<R>();
       std::int64_t done = 0;
       for (; done + P::size < block.length; done += P::size, here = here + P::size) {
-        prefetch(values + done, read_ahead);
+        prefetch(values + done, ahead);
         challenge(best, place, rank_for_extreme<Largest>(P::load(values + done)), here);
       }
       // The last packet overlaps its neighbour, which changes no lane's first greatest.
@@ -98,7 +99,7 @@ struct PlaceLoop {
                                        Leaders<T> leaders) {
     using P = OneRegister<T, Isa>;
     if (block.inner == 1 && block.length >= P::size) {
-      along<P>(values, block, leaders);
+      along<P>(values, block, ahead, leaders);
     } else {
       across<P>(values, block, ahead, leaders);
     }

@@ -1,5 +1,6 @@
 // argmin and argmax in one pass. Each task finds the leaders of one segment of some lines. Where
 // lines have several segments, the first best of their leaders wins.
+#include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/line_blocks.hpp"
 #include "kernel/cpu/place_loops.hpp"
 #include "kernel/cpu/regrouper.hpp"
@@ -40,6 +41,7 @@ void find_places(const Producer& producer, const Plan& plan, Block whole, std::i
       entry_point<PlaceLoop<T, Largest>, const T*, Block, std::int64_t, Leaders<T>>(active_isa());
   parallel_for(blocks.tasks(), whole.size(), threads, [&](std::int64_t first, std::int64_t end) {
     LineBlocks::Reader reader(blocks);
+    Progress progress;
     Regrouper regrouper(sizeof(T), 0, whole.size());
     const Workspace buffers(3, largest.size());
     auto* const ranks = static_cast<Rank*>(buffers[0]);
@@ -49,19 +51,23 @@ void find_places(const Producer& producer, const Plan& plan, Block whole, std::i
       for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
         const void* rows[4]{};
         Block block = reader.read(task, at, rows);
+        const bool runs_on = progress.runs_on(rows[0]);
         const auto run = [&](const void* values, Block part, std::int64_t ahead, std::int64_t row) {
           loop(static_cast<const T*>(values), part, ahead,
                {ranks, places, static_cast<Rank>(at + row)});
         };
         if (blocks.is_wide()) {
           for (std::int64_t row = 0; row < block.length; ++row) {
-            run(rows[row], {1, 1, block.inner}, reader.ahead(), row);
+            run(rows[row], {1, 1, block.inner}, runs_on ? LineBlocks::row_ahead : 0, row);
           }
         } else if (const auto layout = regrouped(block)) {
-          regrouper.copy(buffers[2], rows[0], *layout, true);
+          regrouper.copy(buffers[2], rows[0], *layout, runs_on);
           run(buffers[2], block, 0, 0);
         } else {
-          run(rows[0], block, block.size() * std::int64_t{sizeof(T)}, 0);
+          run(rows[0], block,
+              runs_on ? (block.inner == 1 ? read_ahead : block.size() * std::int64_t{sizeof(T)})
+                      : 0,
+              0);
         }
       }
       const std::int64_t lines = task.block.outer * task.block.inner;

@@ -19,6 +19,7 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
   const bool stacks = whole.length > largest.length;
   parallel_for(blocks.tasks(), whole.size(), threads, [&](std::int64_t first, std::int64_t end) {
     LineBlocks::Reader reader(blocks);
+    Progress progress;
     BlockFolder folder(loops, size, blocks.is_wide() ? 1 : largest.size(), whole.size());
     RowStack stack(loops, stacks ? largest.inner : 1, LineBlocks::blocks_a_segment);
     for (std::int64_t index = first; index < end; ++index) {
@@ -30,7 +31,8 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
         const Block block = reader.read(task, at, rows);
         void* const place = stacks ? stack.next() : total;
         if (blocks.is_wide()) {
-          loops.zip_4(loops.monoid, place, rows, block, reader.ahead());
+          loops.zip_4(loops.monoid, place, rows, block,
+                      progress.runs_on(rows[0]) ? LineBlocks::row_ahead : 0);
         } else {
           folder.fold(place, rows[0], block);
         }

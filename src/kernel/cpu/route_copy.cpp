@@ -11,14 +11,22 @@ constexpr std::int64_t most_inner_bytes = 640;
 /// The cells of a batch are copied a register at a time, so together they must stay in the cache.
 constexpr std::int64_t batch_bytes = 8192;
 
+/// Whether memcpy does as well as cells: dense rows are whole and long, or too few to plan for.
+bool has_plain_runs(const Route& route, const Shape& patch_shape, std::int64_t uses) {
+  const std::int64_t row = patch_shape.extents[0];
+  const bool is_long = row == route.loops.extents[0] && row * route.element_size >= 1024;
+  return route.strides[0] == 1 && row >= 8 && (is_long || uses < 1 << 15);
+}
+
 }  // namespace
 
 RouteCopy::RouteCopy(Route route, const Shape& patch_shape, Direction direction, std::int64_t uses)
     : route_(std::move(route)),
       direction_(direction),
       uses_(uses),
+      copies_runs_(has_plain_runs(route_, patch_shape, uses)),
       step_bytes_(route_.element_size) {
-  for (; row_slot_ + 1 < route_.loops.rank; ++row_slot_) {
+  for (; !copies_runs_ && row_slot_ + 1 < route_.loops.rank; ++row_slot_) {
     const std::int64_t extent = route_.loops.extents[row_slot_];
     if (patch_shape.extents[row_slot_] != extent || extent > most_inner_bytes / step_bytes_) {
       break;
@@ -26,8 +34,10 @@ RouteCopy::RouteCopy(Route route, const Shape& patch_shape, Direction direction,
     spread(inner_, row_slot_, 0, extent);
     step_bytes_ *= extent;
   }
-  // Whole registers, if a cell of them is not too large.
-  while (cell_steps_ * step_bytes_ % cache_line != 0 &&
+  // Whole registers on both sides, if a cell of them is not too large.
+  const std::int64_t pace = std::abs(route_.strides[row_slot_]) * route_.element_size;
+  while ((cell_steps_ * step_bytes_ % cache_line != 0 ||
+          (pace != 0 && cell_steps_ * pace < cache_line)) &&
          2 * cell_steps_ * step_bytes_ <= most_inner_bytes) {
     cell_steps_ *= 2;
   }
@@ -104,7 +114,8 @@ void RouteCopy::copy_cells(std::byte* dense, std::byte* first, std::int64_t stri
 }
 
 void RouteCopy::fill(std::byte* dense, std::int64_t bytes) const {
-  fill_bits(dense, bytes / route_.element_size, route_.element_size, route_.fill);
+  fill_bits(dense, bytes >> std::countr_zero(static_cast<unsigned>(route_.element_size)),
+            route_.element_size, route_.fill);
 }
 
 void RouteCopy::run(std::byte* base, const Patch& patch, std::byte* dense,
@@ -136,6 +147,16 @@ void RouteCopy::run(std::byte* base, const Patch& patch, std::byte* dense,
     if (!piece->present) {
       for (std::int64_t row = 0; row < std::ssize(rows_); ++row) {
         fill(dense + row * pitch + (first - origin) * step_bytes_, length * step_bytes_);
+      }
+      continue;
+    }
+    if (copies_runs_ && piece->stride == 1) {
+      std::byte* const run = dense + (first - origin) * size;
+      std::byte* const on_route = base + piece->at(first) * size;
+      const bool gathers = direction_ == Direction::gather;
+      for (const Move row : starts_) {
+        std::memcpy((gathers ? run : on_route) + row.to, (gathers ? on_route : run) + row.from,
+                    static_cast<std::size_t>(length * size));
       }
       continue;
     }

@@ -38,6 +38,8 @@ class RouteCopy {
   Route route_;
   Direction direction_;
   std::int64_t uses_;
+  /// Whether dense pieces of rows are left to memcpy.
+  bool copies_runs_;
   int row_slot_ = 0;
   /// The bytes of one step along the row, and the steps in a full cell.
   std::int64_t step_bytes_;

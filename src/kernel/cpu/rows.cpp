@@ -50,6 +50,21 @@ void for_grid(Callable callable, Grid grid, T* results, Operands... operands) {
   dispatch<GridLoop>(function::Functor<Callable>{callable}, grid, results, operands...);
 }
 
+template <class Op>
+struct Canonically {
+  template <class... Packets>
+  LOCKSTEP_HOST_INLINE auto operator()(const Packets&... x) const {
+    return canonical(Op{}(x...));
+  }
+};
+
+struct Weigh {
+  template <class P>
+  LOCKSTEP_HOST_INLINE P operator()(const P& x, const P& weight, const P& bias) const {
+    return x * weight + bias;
+  }
+};
+
 /// One thread's buffers and trees.
 template <class Program>
 class RowWorker {
@@ -93,7 +108,7 @@ class RowWorker {
 
     first_folder_.fold(shifts, values, block);
     for_grid(RowStep<Program>{program}, lines, shifts, each(shifts));
-    for_grid(std::minus<>(), grid, centred, each(values), by_line(shifts));
+    for_grid(function::Subtract{}, grid, centred, each(values), by_line(shifts));
     if constexpr (Program::exponential) {
       Program::Term::template Kernels<T>::array(block.size(), terms, centred);
     } else {
@@ -102,14 +117,13 @@ class RowWorker {
     sum_folder_.fold(scales, terms, block);
     for_grid(RowStep<Program>{program}, lines, scales, each(scales), each(shifts));
     if constexpr (!Program::reduces) {
-      for_grid([](const auto&... x) { return canonical(typename Program::Finish{}(x...)); }, grid,
-               results, each(centred), by_line(scales));
+      for_grid(Canonically<typename Program::Finish>{}, grid, results, each(centred),
+               by_line(scales));
     }
     if constexpr (!Program::exponential) {
       if (program.weights != nullptr) {
-        for_grid([](const auto& x, const auto& weight,
-                    const auto& bias) { return canonical(x * weight + bias); },
-                 grid, results, each(results), by_place(program.weights), by_place(program.biases));
+        for_grid(Canonically<Weigh>{}, grid, results, each(results), by_place(program.weights),
+                 by_place(program.biases));
       }
     }
   }

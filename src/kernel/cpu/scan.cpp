@@ -2,6 +2,7 @@
 #include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/line_tiles.hpp"
 #include "kernel/cpu/threads.hpp"
+#include "lockstep/packet/memory.hpp"
 
 namespace lockstep::detail {
 
@@ -19,14 +20,18 @@ void cpu_scan(const Producer& producer, const Lines& lines, const ScanLoops& loo
   const std::int64_t level_pitch = along ? 1 : round_up(largest.inner, most_lanes);
   // Lines that end with their block can share their siblings' memory.
   const std::int64_t outer_pitch = tiles.holds_whole_lines() ? 0 : levels * level_pitch;
+  const std::int64_t ahead =
+      std::max(read_ahead, scan_step_across * largest.inner * producer.result_size);
   parallel_for(
       tiles.tasks(), lines.shape.size(), threads, [&](std::int64_t first, std::int64_t end) {
         const Workspace siblings(1, (largest.outer - 1) * outer_pitch + levels * level_pitch);
+        Progress progress;
         tiles.run(producer, first, end,
                   [&](const void* values, Block block, std::int64_t at, void* scanned) {
                     (along ? loops.along : loops.across)(
                         loops.monoid, scanned, values, block,
-                        {siblings[0], level_pitch, outer_pitch, static_cast<std::uint64_t>(at)});
+                        {siblings[0], level_pitch, outer_pitch, static_cast<std::uint64_t>(at)},
+                        progress.runs_on(values) ? ahead : 0);
                   });
       });
 }

@@ -9,8 +9,10 @@ namespace {
 /// In bytes: a row that is worth a patch of its own, and the runs that memory serves at full speed.
 constexpr std::int64_t long_row = 2048;
 constexpr std::int64_t long_run = 512;
-/// Elements of 8 bytes that one operand's tile may take of the second-level cache.
-constexpr std::int64_t largest_tile = 8192;
+/// In bytes of one operand. Memory works ahead while a small patch is computed, but not through a
+/// large one. A tile may take more, in the second-level cache.
+constexpr std::int64_t patch_bytes = 4096;
+constexpr std::int64_t largest_tile = 64 << 10;
 
 int widest_element(const Plan& plan, int result_size) {
   int widest = result_size;
@@ -118,7 +120,9 @@ Shape consecutive_patch(const Plan& plan, std::int64_t capacity) {
 }
 
 std::int64_t capacity_for(const Plan& plan, int result_size) {
-  return patch_capacity * 8 / widest_element(plan, result_size);
+  // Each operand adds to the cost of starting a patch.
+  return (plan.sources.size() < 5 ? patch_bytes : 4 * patch_bytes) /
+         widest_element(plan, result_size);
 }
 
 bool has_long_runs(const Plan& plan, const Shape& patch) {
@@ -129,7 +133,7 @@ Shape grow_tile(const Plan& plan, Shape tile, std::int64_t capacity) {
   const Shape& loops = plan.loops;
   const std::vector<Sweep> sweeps = sweeps_of(plan);
   const int result_size = plan.targets.empty() ? 1 : plan.targets[0].element_size;
-  const std::int64_t most = largest_tile * 8 / widest_element(plan, result_size);
+  const std::int64_t most = largest_tile / widest_element(plan, result_size);
   while (tile != loops) {
     auto [slot, share] = shortest(sweeps, loops, tile);
     if (share >= 1) {
@@ -160,7 +164,7 @@ Shape choose_patch(const Plan& plan, int result_size) {
 }
 
 Slots choose_order(const Plan& plan) {
-  if (plan.loops.rank == 1 || plan.loops.size() <= patch_capacity) {
+  if (plan.loops.rank == 1 || plan.loops.size() <= 4 * patch_bytes) {
     return same_order;
   }
   std::vector<Sweep> sweeps{Sweep(plan.targets[0], plan.loops, 0)};

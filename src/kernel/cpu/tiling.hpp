@@ -5,7 +5,7 @@
 
 namespace lockstep::detail {
 
-/// Elements in a patch whose widest values fill about 8 KiB.
+/// The elements in a patch, unless memory calls for a tile.
 std::int64_t capacity_for(const Plan& plan, int result_size);
 
 /// Up to `capacity` consecutive iterations. Long rows that lie apart are taken one at a time, which

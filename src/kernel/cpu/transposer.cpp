@@ -2,7 +2,6 @@
 
 #include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/slot_order.hpp"
-#include "lockstep/packet/memory.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -84,7 +83,7 @@ struct Transposer::Loop {
           const auto prefetch_at = [&](std::int64_t byte) {
             LOCKSTEP_UNROLL
             for (int lane = 0; lane < Side; ++lane) {
-              prefetch(source, place.from + from[lane] + ahead + byte);
+              prefetch_far(source, place.from + from[lane] + ahead + byte);
             }
           };
           if (ahead != 0) {

@@ -42,27 +42,30 @@ void BlockFolder::zip(void* results, const void* values, Block block, bool runs_
 }
 
 void BlockFolder::fold(void* totals, const void* values, Block block) {
+  bool runs_on = progress_.runs_on(values);
   if (block.length == 1) {
     // Even a lone element passes through a loop, to come out canonical.
-    zip(totals, values, {1, 1, block.size()}, true);
+    zip(totals, values, {1, 1, block.size()}, runs_on);
   }
   for (int level = 0; block.length > 1; ++level) {
     const std::int64_t width = block.length > 4 ? 8 : 2;
     const bool ragged =
         block.outer > 1 && block.length % width != 0 && block.length < shortest_line;
     if (regroups_ && (block.inner == 1 ? ragged : block.inner < narrowest_row)) {
-      values = regroup(values, block, width, level == 0);
+      values = regroup(values, block, width, std::exchange(runs_on, false));
     }
     const std::int64_t length = divide_up(block.length, block.inner > 1 ? 4 : width);
     void* const results = length == 1 ? totals : buffers_[level % 2];
     if (block.inner > 1) {
-      zip(results, values, block, level == 0);
+      zip(results, values, block, runs_on);
     } else {
       // Lines that need no padding fold as one.
       (width == 8 ? loops_.fold_8 : loops_.fold_2)(
           loops_.monoid, results, values,
-          block.length % width == 0 ? Block{1, block.size(), 1} : block);
+          block.length % width == 0 ? Block{1, block.size(), 1} : block,
+          runs_on ? 2 * read_ahead : 0);
     }
+    runs_on = false;
     values = results;
     block.length = length;
   }

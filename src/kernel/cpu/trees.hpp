@@ -1,6 +1,7 @@
 // The tree of monoid.hpp, over blocks and between them.
 #pragma once
 
+#include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/regrouper.hpp"
 #include "kernel/cpu/workspace.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
@@ -25,6 +26,7 @@ class BlockFolder {
   int element_size_;
   /// Whether the job is large enough for regrouping to pay.
   bool regroups_;
+  Progress progress_;
   Workspace buffers_;
   Regrouper regrouper_;
 };

@@ -40,7 +40,11 @@ struct PatchCursor {
   template <class Node>
   LOCKSTEP_HOST_INLINE auto read(const Node& /*node*/, int operand) const {
     using T = typename Node::Value;
-    return load_up_to<lanes, Isa>(static_cast<const T*>(inputs.data()[operand]) + done, left);
+    const T* const first = static_cast<const T*>(inputs.data()[operand]) + done;
+    if constexpr (Operands >= 5 && lanes > 1) {
+      prefetch(first, read_ahead);  // The hardware loses track of so many streams.
+    }
+    return load_up_to<lanes, Isa>(first, left);
   }
 
   /// Staged values are canonical already.

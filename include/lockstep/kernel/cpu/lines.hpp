@@ -18,16 +18,16 @@ struct Block {
 };
 
 /// Each loop takes the lowest levels off the trees of a block's lines, which it pads with the
-/// identity. It stores its NaNs as the canonical one.
+/// identity. It stores its NaNs as the canonical one, and prefetches `ahead` bytes on.
 struct ReduceLoops {
   const void* monoid;
   std::uint64_t identity;
   /// Each result is the tree over the next 2, or 8, values of a line. The inner size is 1.
-  using Fold = void (*)(const void* monoid, void* results, const void* values, Block block);
+  using Fold = void (*)(const void* monoid, void* results, const void* values, Block block,
+                        std::int64_t ahead);
   Fold fold_2;
   Fold fold_8;
-  /// The same over 4 rows, of which the first four may lie anywhere if there are no more. It
-  /// prefetches `ahead` bytes on.
+  /// The same over 4 rows, of which the first four may lie anywhere if there are no more.
   void (*zip_4)(const void* monoid, void* results, const void* const* rows, Block block,
                 std::int64_t ahead);
 };
@@ -46,7 +46,7 @@ struct Siblings {
 struct ScanLoops {
   const void* monoid;
   using Scan = void (*)(const void* monoid, void* results, const void* values, Block block,
-                        Siblings siblings);
+                        Siblings siblings, std::int64_t ahead);
   /// For an inner size of 1, and a position that is a multiple of `scan_step_along`.
   Scan along;
   /// For a position that is a multiple of `scan_step_across`.

@@ -1,5 +1,5 @@
 // The one thing that the CPU kernels need of an expression's type. They are compiled once, and work
-// a patch of up to a thousand or so elements at a time: they point each operand at a dense run of
+// a patch of some thousands of elements at a time: they point each operand at a dense run of
 // its values, in its own memory where they can, and call the producer.
 #pragma once
 

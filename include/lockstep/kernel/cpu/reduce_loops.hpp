@@ -5,6 +5,7 @@
 
 #include "lockstep/kernel/cpu/fused.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
+#include "lockstep/kernel/cpu/prefetch_far.hpp"
 #include "lockstep/packet/shuffle.hpp"
 
 namespace lockstep::detail {
@@ -13,9 +14,9 @@ template <class T, class Op, int Width>
 struct FoldLoop {
   template <class P>
   static LOCKSTEP_HOST_INLINE P leaves(const T* values, std::int64_t first, std::int64_t end,
-                                       const P& identity) {
+                                       const P& identity, std::int64_t ahead) {
     if (__builtin_expect(first + P::size <= end, 1)) {
-      prefetch(values + first, read_ahead);
+      prefetch_far(values + first, ahead);
       return P::load(values + first);
     }
     if (first >= end) {
@@ -26,20 +27,20 @@ struct FoldLoop {
 
   template <int Count, class P>
   static LOCKSTEP_HOST_INLINE P tree(const Op& op, const T* values, std::int64_t first,
-                                     std::int64_t end, const P& identity) {
+                                     std::int64_t end, const P& identity, std::int64_t ahead) {
     if constexpr (Count > 1) {
-      const P low = tree<Count / 2>(op, values, first, end, identity);
-      const P high = tree<Count / 2>(op, values, first + Count / 2 * P::size, end, identity);
+      const P low = tree<Count / 2>(op, values, first, end, identity, ahead);
+      const P high = tree<Count / 2>(op, values, first + Count / 2 * P::size, end, identity, ahead);
       return invoke_on_host(op, shuffle<EveryOther<0>>(low, high),
                             shuffle<EveryOther<1>>(low, high));
     } else {
-      return leaves(values, first, end, identity);
+      return leaves(values, first, end, identity, ahead);
     }
   }
 
   template <class Isa>
   static LOCKSTEP_HOST_INLINE void run(const void* shared_monoid, void* results, const void* values,
-                                       Block block) {
+                                       Block block, std::int64_t ahead) {
     using P = OneRegister<T, Isa>;
     const auto monoid = *static_cast<const Monoid<T, Op>*>(shared_monoid);
     const P identity(monoid.identity);
@@ -47,7 +48,7 @@ struct FoldLoop {
     for (std::int64_t line = 0; line < block.outer; ++line) {
       const T* const first = static_cast<const T*>(values) + line * block.length;
       for (std::int64_t done = 0; done < count; done += P::size) {
-        const P folded = tree<Width>(monoid.op, first, done * Width, block.length, identity);
+        const P folded = tree<Width>(monoid.op, first, done * Width, block.length, identity, ahead);
         store_up_to(static_cast<T*>(results) + line * count + done, canonical(folded),
                     count - done);
       }
@@ -94,10 +95,11 @@ template <class T, class Op>
 ReduceLoops make_reduce_loops(const Monoid<T, Op>& monoid) {
   const IsaLevel level = active_isa();
   using Rows = const void* const*;
-  return {&monoid, __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, monoid.identity),
-          entry_point<FoldLoop<T, Op, 2>, const void*, void*, const void*, Block>(level),
-          entry_point<FoldLoop<T, Op, 8>, const void*, void*, const void*, Block>(level),
-          entry_point<ZipLoop<T, Op>, const void*, void*, Rows, Block, std::int64_t>(level)};
+  return {
+      &monoid, __builtin_bit_cast(UnsignedOfSize<sizeof(T)>, monoid.identity),
+      entry_point<FoldLoop<T, Op, 2>, const void*, void*, const void*, Block, std::int64_t>(level),
+      entry_point<FoldLoop<T, Op, 8>, const void*, void*, const void*, Block, std::int64_t>(level),
+      entry_point<ZipLoop<T, Op>, const void*, void*, Rows, Block, std::int64_t>(level)};
 }
 
 }  // namespace lockstep::detail

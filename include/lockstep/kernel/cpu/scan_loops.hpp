@@ -27,14 +27,15 @@ struct ScanAlongLoop {
 
   template <class P>
   static LOCKSTEP_HOST_INLINE void scan_line(const Op& op, T* results, const T* values,
-                                             std::int64_t count, T* stack, std::uint64_t position) {
+                                             std::int64_t count, T* stack, std::uint64_t position,
+                                             std::int64_t ahead) {
     std::uint64_t step = position / (4 * P::size);
     int depth = __builtin_popcountll(step);
     for (std::int64_t done = 0; done < count; done += 4 * P::size) {
       P block[4];
       LOCKSTEP_UNROLL
       for (int part = 0; part < 4; ++part) {
-        prefetch(values + done, part * P::size * std::int64_t{sizeof(T)} + read_ahead);
+        prefetch(values + done, part * P::size * std::int64_t{sizeof(T)} + ahead);
         block[part] = scan_lanes(op, load_before<P>(values, done + part * P::size, count));
       }
       block[1] = after(op, block[0], block[1]);
@@ -66,13 +67,13 @@ struct ScanAlongLoop {
 
   template <class Isa>
   static LOCKSTEP_HOST_INLINE void run(const void* monoid, void* results, const void* values,
-                                       Block block, Siblings siblings) {
+                                       Block block, Siblings siblings, std::int64_t ahead) {
     const Op op = static_cast<const Monoid<T, Op>*>(monoid)->op;
     for (std::int64_t line = 0; line < block.outer; ++line) {
       scan_line<OneRegister<T, Isa>>(
           op, static_cast<T*>(results) + line * block.length,
           static_cast<const T*>(values) + line * block.length, block.length,
-          static_cast<T*>(siblings.first) + line * siblings.outer_pitch, siblings.position);
+          static_cast<T*>(siblings.first) + line * siblings.outer_pitch, siblings.position, ahead);
     }
   }
 };
@@ -110,7 +111,7 @@ struct ScanAcrossLoop {
 
   template <class Isa>
   static LOCKSTEP_HOST_INLINE void run(const void* monoid, void* results, const void* values,
-                                       Block block, Siblings siblings) {
+                                       Block block, Siblings siblings, std::int64_t ahead) {
     using P = OneRegister<T, Isa>;
     const Op op = static_cast<const Monoid<T, Op>*>(monoid)->op;
     for (std::int64_t outer = 0; outer < block.outer; ++outer) {
@@ -125,10 +126,13 @@ struct ScanAcrossLoop {
           P part[rows];
           LOCKSTEP_UNROLL
           for (int row = 0; row < rows; ++row) {
-            // Rows past the end change no result, so the last stands in for them.
-            const T* const source =
-                static_cast<const T*>(values) + first + (row < last ? row : last) * block.inner;
-            part[row] = load_up_to<P::size, Isa>(source, block.inner - done);
+            if (row == 0 || row <= last) {
+              const T* const source = static_cast<const T*>(values) + first + row * block.inner;
+              prefetch(source, ahead);
+              part[row] = load_up_to<P::size, Isa>(source, block.inner - done);
+            } else {
+              part[row] = P(0);  // It changes no result.
+            }
           }
           scan_step(op, part, stack + done, siblings.level_pitch, depth, merged);
           LOCKSTEP_UNROLL
@@ -147,10 +151,11 @@ struct ScanAcrossLoop {
 template <class T, class Op>
 ScanLoops make_scan_loops(const Monoid<T, Op>& monoid) {
   const IsaLevel level = active_isa();
-  return {
-      &monoid,
-      entry_point<ScanAlongLoop<T, Op>, const void*, void*, const void*, Block, Siblings>(level),
-      entry_point<ScanAcrossLoop<T, Op>, const void*, void*, const void*, Block, Siblings>(level)};
+  return {&monoid,
+          entry_point<ScanAlongLoop<T, Op>, const void*, void*, const void*, Block, Siblings,
+                      std::int64_t>(level),
+          entry_point<ScanAcrossLoop<T, Op>, const void*, void*, const void*, Block, Siblings,
+                      std::int64_t>(level)};
 }
 
 }  // namespace lockstep::detail
