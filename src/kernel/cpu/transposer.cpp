@@ -34,6 +34,15 @@ LOCKSTEP_HOST_INLINE void transpose_square(std::byte* target, const std::int64_t
   (std::memcpy(target + to[Lane], &rows[Lane], sizeof(Row)), ...);
 }
 
+template <int Side>
+LOCKSTEP_HOST_INLINE void prefetch_each(const std::byte* source, std::int64_t offset,
+                                        const std::int64_t* from) {
+  LOCKSTEP_UNROLL
+  for (int lane = 0; lane < Side; ++lane) {
+    prefetch_far(source, offset + from[lane]);
+  }
+}
+
 /// Interleaving is one instruction only within 16 bytes, but for AVX-512's wider elements.
 constexpr int longest_side(bool avx512, int element_size) {
   return std::min((avx512 && element_size > 1 ? 64 : 16) / element_size, 16);
@@ -80,19 +89,13 @@ struct Transposer::Loop {
         for (std::int64_t next_column = 0; next_column < columns; next_column += Side) {
           const std::int64_t column = std::min(next_column, columns - Side);
           const std::int64_t* const from = job->columns_.data() + column;
-          const auto prefetch_at = [&](std::int64_t byte) {
-            LOCKSTEP_UNROLL
-            for (int lane = 0; lane < Side; ++lane) {
-              prefetch_far(source, place.from + from[lane] + ahead + byte);
-            }
-          };
           if (ahead != 0) {
-            prefetch_at(rows * size - 1);
+            prefetch_each<Side>(source, place.from + ahead + rows * size - 1, from);
           }
           for (std::int64_t next_row = 0; next_row < rows; next_row += Side) {
             const std::int64_t row = std::min(next_row, rows - Side);
             if (ahead != 0 && next_row * size % cache_line == 0) {
-              prefetch_at(next_row * size);
+              prefetch_each<Side>(source, place.from + ahead + next_row * size, from);
             }
             transpose_square<T>(dense + place.to + column * size, to + row,
                                 source + place.from + row * size, from,
