@@ -62,7 +62,7 @@ class Random {
   std::vector<T> moderate(std::int64_t count) {
     std::vector<T> values(static_cast<std::size_t>(count));
     for (T& value : values) {
-      value = static_cast<T>(between(-(1 << 23), 1 << 23)) / (1 << 21);
+      value = static_cast<T>(static_cast<double>(between(-(1 << 23), 1 << 23)) / (1 << 21));
     }
     return values;
   }
