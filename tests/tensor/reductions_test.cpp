@@ -20,6 +20,12 @@ DEVICE_TEST(Reduction, OfNothing) {
   EXPECT_ERROR(ValueError, "argmax: axis 0", ls::argmax(none, 0));
 }
 
+DEVICE_TEST(Reduction, OfOneElementOfPadding) {
+  const auto padding = ls::pad(tensor({1.0F, 2.0F}), 1, 7.0F)(ls::range(0, 1));
+  EXPECT_EQ(ls::item(ls::sum(padding)), 7);
+  EXPECT_VALUES(ls::cumsum(padding, 0), 7);
+}
+
 DEVICE_TEST(Reduction, ChecksItsAxes) {
   const auto x = counting<float>({2, 3});
   EXPECT_ERROR(ValueError, "sum: axis -1 is repeated in (1, -1)", ls::sum(x, {1, -1}));

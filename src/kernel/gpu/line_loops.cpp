@@ -81,13 +81,16 @@ Plan plan_over(const Lines& lines, const Groups& groups) {
 
 /// Gives the plan exactly one loop for each group, if it has no more than that.
 bool make_three_loops(Plan& plan, const Slots& extents) {
+  // A loop of one step takes the boxes of an unused slot. But a plan's only loop must be kept: it
+  // may be all that shows an operand to be padding.
+  const int spare = plan.loops.size() == 1 ? 0 : max_rank - 1;
   AxisMap three;
   for (int group = 0, loop = 0; group < 3; ++group) {
     const std::int64_t extent = extents[group];
     if (extent > 1 && plan.loops.extents[loop] != extent) {
       return false;
     }
-    three.prepend(extent, std::int64_t{1} << (extent > 1 ? loop++ : max_rank - 1));
+    three.prepend(extent, std::int64_t{1} << (extent > 1 ? loop++ : spare));
   }
   plan.change_loops(three);
   return true;

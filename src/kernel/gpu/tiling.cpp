@@ -64,6 +64,7 @@ Plan part_on_side(Plan plan, const Sides& sides, bool rows) {
 
 struct Choice {
   double cycles = 0;
+  Sides sides{};
   std::array<int, 2> bits{};
   unsigned turned = 0;
 };
@@ -72,7 +73,7 @@ Choice cost_of_tiles(const Plan& plan, const Sides& sides, std::array<int, 2> bi
   const auto sectors = [&](const Access& access, bool rows) {
     return sectors_a_warp(access, plan.loops, sides[rows], 1 << bits[rows]);
   };
-  Choice choice{.bits = bits};
+  Choice choice{.sides = sides, .bits = bits};
   double traffic = sectors(plan.targets[0], false);
   double work = tiled_array_cycles;
   for (std::size_t at = 0; at < plan.sources.size(); ++at) {
@@ -116,22 +117,30 @@ std::optional<Tiling> tiling_of(const Plan& plan, int lanes) {
   if (!in_trouble) {
     return std::nullopt;
   }
-  const Sides sides =
-      deal_slots(in_order, fastest_first(~0U, plan.loops, byte_strides(*worst)), plan.loops);
-  if (sides[1].count == 0 || !separates(plan, sides)) {
-    return std::nullopt;
-  }
+  const SlotOrder by_memory = fastest_first(~0U, plan.loops, byte_strides(*worst));
   const int lane_bits = std::countr_zero(static_cast<unsigned>(lanes));
   Choice best{.cycles = stepped};
-  for (int bits = lane_bits; bits <= tiled_thread_bits; ++bits) {
-    const Choice choice = cost_of_tiles(plan, sides, {bits, tiled_thread_bits + lane_bits - bits});
-    best = choice.cycles < best.cycles ? choice : best;
+  // Where both want the same short slots, one side's runs may be better left whole. A small job
+  // would not repay the search.
+  constexpr std::array favours{1.0, 16.0, 1 / 16.0};
+  const bool searches = plan.loops.rank > 2 && plan.loops.size() > 1 << 22;
+  for (const double favour : std::span(favours).first(searches ? favours.size() : 1)) {
+    const Sides sides = deal_slots(in_order, by_memory, plan.loops, favour);
+    if (sides[0].count == 0 || sides[1].count == 0 || !separates(plan, sides)) {
+      continue;
+    }
+    for (int bits = lane_bits; bits <= tiled_thread_bits; ++bits) {
+      const Choice choice =
+          cost_of_tiles(plan, sides, {bits, tiled_thread_bits + lane_bits - bits});
+      best = choice.cycles * (favour == 1 ? 1 : 1.1) < best.cycles ? choice : best;
+    }
   }
   if (best.cycles == stepped) {
     return std::nullopt;
   }
-  return Tiling{
-      {part_on_side(plan, sides, false), part_on_side(plan, sides, true)}, best.bits, best.turned};
+  return Tiling{{part_on_side(plan, best.sides, false), part_on_side(plan, best.sides, true)},
+                best.bits,
+                best.turned};
 }
 
 }  // namespace

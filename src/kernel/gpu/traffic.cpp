@@ -54,11 +54,12 @@ SlotOrder fastest_first(unsigned slots, const Shape& shape, const Slots& strides
 }
 
 std::array<SlotOrder, 2> deal_slots(const SlotOrder& first, const SlotOrder& second,
-                                    const Shape& shape) {
+                                    const Shape& shape, double favour) {
   std::array<SlotOrder, 2> sides;
   const auto is_free = [&](int slot) { return ((sides[0].set | sides[1].set) >> slot & 1) == 0; };
   for (int dealt = 0; dealt < first.count; ++dealt) {
-    const bool to_second = sides[1].size < sides[0].size;
+    const bool to_second =
+        static_cast<double>(sides[1].size) * favour < static_cast<double>(sides[0].size);
     sides[to_second].append(*std::ranges::find_if(to_second ? second : first, is_free), shape);
   }
   return sides;

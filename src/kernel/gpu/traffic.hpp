@@ -40,9 +40,10 @@ struct SlotOrder {
 SlotOrder in_slot_order(unsigned slots, const Shape& shape);
 SlotOrder fastest_first(unsigned slots, const Shape& shape, const Slots& strides);
 
-/// Two orders of the same slots share them out. The one with fewer elements takes its next.
+/// Two orders of the same slots share them out. The one with fewer elements takes its next, but the
+/// second's count `favour` times over.
 std::array<SlotOrder, 2> deal_slots(const SlotOrder& first, const SlotOrder& second,
-                                    const Shape& shape);
+                                    const Shape& shape, double favour = 1);
 
 /// The sectors that a warp touches, if runs of `threads` of its threads follow the order.
 double sectors_a_warp(const Access& access, const Shape& loops, const SlotOrder& order,

@@ -103,6 +103,10 @@ struct Evaluator {
   Row<Packet<float, lanes>, has_twins<Root> ? Root::nodes : 0> floats;
   Row<Packet<double, lanes>, has_twins<Root> ? Root::nodes : 0> doubles;
 
+  /// A twin is read only after its first occurrence is kept, so nothing needs clearing.
+  LOCKSTEP_DEVICE_INLINE explicit Evaluator(const Operands& the_operands)
+      : operands(the_operands) {}
+
   template <class Leaf>
   LOCKSTEP_DEVICE_INLINE auto read(const Leaf& leaf, int operand) const {
     return operands.read(leaf, operand);
@@ -136,7 +140,7 @@ struct Evaluator {
 /// With `IsStored`, computed NaNs are canonical.
 template <bool IsStored, class Formula, class Operands>
 LOCKSTEP_DEVICE_INLINE auto evaluate(const Formula& formula, const Operands& operands) {
-  Evaluator<Formula, Operands> evaluator{operands, {}, {}};
+  Evaluator<Formula, Operands> evaluator(operands);
   return walk<0, IsStored>(formula, evaluator);
 }
 
