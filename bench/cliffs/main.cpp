@@ -80,7 +80,7 @@ Report hunt(const Options& options) {
     const Case drawn = family.draw(draw);
     const std::string description = family.name + ' ' + draw.description;
     if (options.integer("explain") != 0) {
-      std::cout << number << ": " << description << '\n' << drawn.explain() << std::endl;
+      std::cout << number << ": " << description << '\n' << drawn.explain() << '\n' << std::flush;
     }
     const double seconds = bench::best_seconds(drawn.run, budget);
     const bool right = drawn.check();

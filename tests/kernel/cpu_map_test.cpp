@@ -67,7 +67,8 @@ TEST(CpuMap, StreamsTilesWhoseRowsStartAnywhere) {
   const auto turned = ls::to_vector(ls::transpose(x));
   std::int64_t right = 0;
   for (std::int64_t at = 0; at < rows * columns; ++at) {
-    right += turned.data()[at] == static_cast<double>(at % rows * columns + at / rows) ? 1 : 0;
+    const std::int64_t origin = at % rows * columns + at / rows;
+    right += turned.data()[at] == static_cast<double>(origin) ? 1 : 0;
   }
   EXPECT_EQ(right, rows * columns);
 }

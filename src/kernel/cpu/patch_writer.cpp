@@ -23,7 +23,7 @@ PatchWriter::PatchWriter(const Access& target, const Shape& loops, const Shape& 
       run * target.element_size >= shortest_streamed_run) {
     stream_.emplace();
   } else if (!is_dense_) {
-    cells_.emplace(*Route::of(target, loops), patch_shape, RouteCopy::Direction::scatter,
+    cells_.emplace(Route::of_plain(target, loops), patch_shape, RouteCopy::Direction::scatter,
                    loops.size());
   }
 }

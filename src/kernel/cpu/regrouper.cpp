@@ -20,7 +20,7 @@ void Regrouper::copy(void* results, const void* values, const Layout& layout, bo
     access.high = loops.extents;
     access.boxed = layout.present < layout.shape.extents[0];
     access.high[0] = access.boxed ? layout.present : access.high[0];
-    found = known_.emplace(found, layout, Gatherer(*Route::of(access, loops), loops, uses_));
+    found = known_.emplace(found, layout, Gatherer(Route::of_plain(access, loops), loops, uses_));
   }
   Gatherer& gatherer = found->second;
   const Shape& loops = gatherer.route().loops;

@@ -132,6 +132,10 @@ std::optional<Route> Route::of(const Access& access, const Shape& loops) {
   return route;
 }
 
+Route Route::of_plain(const Access& access, const Shape& loops) {
+  return of(access, loops).value();  // NOLINT(bugprone-unchecked-optional-access)
+}
+
 Route Route::reordered(const Slots& order) const {
   Route route = *this;
   route.loops = detail::reordered(loops, order);

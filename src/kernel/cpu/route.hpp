@@ -55,6 +55,9 @@ class Route {
   /// None if the address has another form, or if its pieces are too short to pay.
   static std::optional<Route> of(const Access& access, const Shape& loops);
 
+  /// For an access without terms, which always has one.
+  static Route of_plain(const Access& access, const Shape& loops);
+
   /// The same elements, where the new slot k is the slot order[k].
   Route reordered(const Slots& order) const;
 

@@ -26,7 +26,8 @@ RouteCopy::RouteCopy(Route route, const Shape& patch_shape, Direction direction,
       uses_(uses),
       copies_runs_(has_plain_runs(route_, patch_shape, uses)),
       step_bytes_(route_.element_size) {
-  for (; !copies_runs_ && row_slot_ + 1 < route_.loops.rank; ++row_slot_) {
+  const bool splats = route_.strides[0] == 0 && route_.loops.extents[0] * step_bytes_ >= 256;
+  for (; !copies_runs_ && !splats && row_slot_ + 1 < route_.loops.rank; ++row_slot_) {
     const std::int64_t extent = route_.loops.extents[row_slot_];
     if (patch_shape.extents[row_slot_] != extent || extent > most_inner_bytes / step_bytes_) {
       break;
@@ -113,6 +114,19 @@ void RouteCopy::copy_cells(std::byte* dense, std::byte* first, std::int64_t stri
   }
 }
 
+/// Copies a dense run, or repeats one value, in every row.
+void RouteCopy::copy_runs(std::byte* dense, std::byte* first, std::int64_t stride,
+                          std::int64_t count) const {
+  const bool gathers = direction_ == Direction::gather;
+  with_bits_type(route_.element_size, [&]<class T>(T /*type*/) {
+    for (const Move row : starts_) {
+      T* const target = reinterpret_cast<T*>((gathers ? dense : first) + row.to);
+      const T* const source = reinterpret_cast<const T*>((gathers ? first : dense) + row.from);
+      stride == 0 ? std::fill_n(target, count, *source) : std::copy_n(source, count, target);
+    }
+  });
+}
+
 void RouteCopy::fill(std::byte* dense, std::int64_t bytes) const {
   fill_bits(dense, bytes >> std::countr_zero(static_cast<unsigned>(route_.element_size)),
             route_.element_size, route_.fill);
@@ -150,14 +164,9 @@ void RouteCopy::run(std::byte* base, const Patch& patch, std::byte* dense,
       }
       continue;
     }
-    if (copies_runs_ && piece->stride == 1) {
-      std::byte* const run = dense + (first - origin) * size;
-      std::byte* const on_route = base + piece->at(first) * size;
-      const bool gathers = direction_ == Direction::gather;
-      for (const Move row : starts_) {
-        std::memcpy((gathers ? run : on_route) + row.to, (gathers ? on_route : run) + row.from,
-                    static_cast<std::size_t>(length * size));
-      }
+    if (row_slot_ == 0 && (piece->stride == 0 || (copies_runs_ && piece->stride == 1))) {
+      copy_runs(dense + (first - origin) * size, base + piece->at(first) * size, piece->stride,
+                length);
       continue;
     }
     const auto copy = [&](std::int64_t at, std::int64_t steps, std::int64_t count) {

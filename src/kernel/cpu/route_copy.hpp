@@ -33,6 +33,7 @@ class RouteCopy {
   const CellCopy& cell_of(std::int64_t stride, std::int64_t steps);
   void copy_cells(std::byte* dense, std::byte* first, std::int64_t stride, std::int64_t steps,
                   std::int64_t count, Move ahead);
+  void copy_runs(std::byte* dense, std::byte* first, std::int64_t stride, std::int64_t count) const;
   void fill(std::byte* dense, std::int64_t bytes) const;
 
   Route route_;

@@ -70,6 +70,7 @@ struct Sweep {
 
 std::vector<Sweep> sweeps_of(const Plan& plan) {
   std::vector<Sweep> sweeps;
+  sweeps.reserve(plan.targets.size() + plan.sources.size());
   for (const Access& target : plan.targets) {
     sweeps.emplace_back(target, plan.loops, 2 * long_run);
   }
@@ -120,9 +121,7 @@ Shape consecutive_patch(const Plan& plan, std::int64_t capacity) {
 }
 
 std::int64_t capacity_for(const Plan& plan, int result_size) {
-  // Each operand adds to the cost of starting a patch.
-  return (plan.sources.size() < 5 ? patch_bytes : 4 * patch_bytes) /
-         widest_element(plan, result_size);
+  return patch_bytes / widest_element(plan, result_size);
 }
 
 bool has_long_runs(const Plan& plan, const Shape& patch) {
@@ -154,9 +153,11 @@ Shape choose_patch(const Plan& plan, int result_size) {
   const std::int64_t capacity = capacity_for(plan, result_size);
   Shape patch = consecutive_patch(plan, capacity);
   for (int slot = 0; slot < patch.rank; ++slot) {
-    // A power of two is whole registers and whole cells.
-    if (std::int64_t& extent = patch.extents[slot];
-        extent > 8 && extent < plan.loops.extents[slot]) {
+    // A sliver is not worth a patch, and a power of two is whole registers and whole cells.
+    std::int64_t& extent = patch.extents[slot];
+    if (extent > 1 && 2 * plan.loops.extents[slot] <= 3 * extent) {
+      extent = plan.loops.extents[slot];
+    } else if (extent > 8) {
       extent = floor_power_of_two(extent);
     }
   }

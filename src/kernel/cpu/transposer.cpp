@@ -85,21 +85,25 @@ struct Transposer::Loop {
       const std::int64_t columns = std::ssize(job->columns_);
       const std::int64_t* const to = job->rows_.data();
       for (const Move place : job->places_) {
-        // The last square of each direction overlaps its neighbour instead of leaving an edge.
-        for (std::int64_t next_column = 0; next_column < columns; next_column += Side) {
-          const std::int64_t column = std::min(next_column, columns - Side);
-          const std::int64_t* const from = job->columns_.data() + column;
-          if (ahead != 0) {
-            prefetch_each<Side>(source, place.from + ahead + rows * size - 1, from);
-          }
+        // A band of squares fills whole lines of the buffer. The last square of each direction
+        // overlaps its neighbour instead of leaving an edge.
+        constexpr std::int64_t band = std::max<std::int64_t>(cache_line / size, Side);
+        for (std::int64_t first = 0; first < columns; first += band) {
           for (std::int64_t next_row = 0; next_row < rows; next_row += Side) {
             const std::int64_t row = std::min(next_row, rows - Side);
-            if (ahead != 0 && next_row * size % cache_line == 0) {
-              prefetch_each<Side>(source, place.from + ahead + next_row * size, from);
+            for (std::int64_t next = first; next < std::min(first + band, columns); next += Side) {
+              const std::int64_t column = std::min(next, columns - Side);
+              const std::int64_t* const from = job->columns_.data() + column;
+              if (ahead != 0 && next_row * size % cache_line == 0) {
+                prefetch_each<Side>(source, place.from + ahead + next_row * size, from);
+              }
+              if (ahead != 0 && next_row + Side >= rows) {
+                prefetch_each<Side>(source, place.from + ahead + rows * size - 1, from);
+              }
+              transpose_square<T>(dense + place.to + column * size, to + row,
+                                  source + place.from + row * size, from,
+                                  std::make_integer_sequence<int, Side>{});
             }
-            transpose_square<T>(dense + place.to + column * size, to + row,
-                                source + place.from + row * size, from,
-                                std::make_integer_sequence<int, Side>{});
           }
         }
       }
