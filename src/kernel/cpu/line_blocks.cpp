@@ -64,7 +64,7 @@ struct Order {
 /// lies.
 std::int64_t block_capacity(const Producer& producer, const Plan& plan, Block whole) {
   const bool in_place = producer.copies && plan.sources[0].is_dense(plan.loops);
-  const std::int64_t patches = in_place && whole.inner == 1 && whole.length >= 128 ? 16
+  const std::int64_t patches = in_place && whole.inner == 1 && whole.length >= 128 ? 8
                                : in_place && whole.inner >= 8                      ? 4
                                                                                    : 2;
   return patches * capacity_for(plan, producer.result_size);

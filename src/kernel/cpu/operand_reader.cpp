@@ -41,9 +41,9 @@ OperandReader::OperandReader(const Access& access, const Shape& loops, const Sha
       loops_(loops),
       patch_shape_(patch_shape),
       buffer_(static_cast<std::byte*>(buffer)),
-      in_place_(!access.counts && !access.boxed && access.terms.empty() &&
+      is_dense_(!access.counts && access.terms.empty() &&
                 is_dense_in_every_patch(access.address, loops, patch_shape)) {
-  if (in_place_) {
+  if (is_dense_ && !access.boxed) {
     return;
   }
   if (auto route = route_of(access, loops)) {

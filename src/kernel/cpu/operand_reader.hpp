@@ -17,12 +17,14 @@ class OperandReader {
   /// Points into the operand's own memory where it can. Otherwise the values are copied to
   /// `target`, or if that is null, to the buffer.
   const void* read(const Patch& patch, void* target = nullptr) {
-    if (!in_place_) {
+    if (!is_dense_ || (access_.boxed && !is_inside(patch))) {
       return copy(patch, static_cast<std::byte*>(target));
     }
     return static_cast<const std::byte*>(access_.data) +
            access_.address.at(patch.origin, loops_.rank) * access_.element_size;
   }
+
+  bool is_buffer(const void* values) const { return values == buffer_; }
 
  private:
   /// Patches with equal keys hold equal values.
@@ -36,6 +38,16 @@ class OperandReader {
     friend bool operator==(const Key&, const Key&) = default;
   };
 
+  bool is_inside(const Patch& patch) const {
+    for (int slot = 0; slot < loops_.rank; ++slot) {
+      if (patch.origin[slot] < access_.low[slot] ||
+          patch.origin[slot] + patch.shape.extents[slot] > access_.high[slot]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   const void* copy(const Patch& patch, std::byte* target);
   /// None if the patch takes in part of a loop that is not one piece with the usual stride.
   std::optional<Key> key_of(const Patch& patch, bool& is_dense) const;
@@ -45,7 +57,8 @@ class OperandReader {
   const Shape& loops_;
   Shape patch_shape_;
   std::byte* buffer_;
-  bool in_place_;
+  /// Wherever it has elements.
+  bool is_dense_;
   // The ways to copy, from the fastest to the most general. One is set.
   std::unique_ptr<Gatherer> gatherer_;
   std::unique_ptr<PieceFinder> runs_;

@@ -36,13 +36,15 @@ struct PatchCursor {
   std::array<const void*, Operands> inputs;
   std::int64_t done;
   std::int64_t left;
+  std::uint64_t leading;
 
   template <class Node>
   LOCKSTEP_HOST_INLINE auto read(const Node& /*node*/, int operand) const {
     using T = typename Node::Value;
     const T* const first = static_cast<const T*>(inputs.data()[operand]) + done;
-    if constexpr (Operands >= 5 && lanes > 1) {
-      prefetch(first, read_ahead);  // The hardware loses track of so many streams.
+    // The hardware loses track of so many streams.
+    if (Operands >= 5 && lanes > 1 && operand < 64 && (leading >> (operand & 63) & 1) != 0) {
+      prefetch(first, read_ahead);
     }
     return load_up_to<lanes, Isa>(first, left);
   }
@@ -63,11 +65,12 @@ template <class Root, bool Stored>
 struct FusedLoop {
   template <class Isa, class Node>
   static LOCKSTEP_HOST_INLINE void run(const Node* shared_node, const void* const* inputs,
-                                       std::int64_t count, typename Node::Value* results) {
+                                       std::int64_t count, std::uint64_t leading,
+                                       typename Node::Value* results) {
     // A functor's math functions cost a call a packet, so its packets are longer.
     constexpr int lanes = Isa::template lanes<4> * (Node::calls_functor ? 4 : 1);
     const Node node = *shared_node;
-    PatchCursor<Root, Node::operands, lanes, Isa> cursor{{}, 0, count};
+    PatchCursor<Root, Node::operands, lanes, Isa> cursor{{}, 0, count, leading};
     LOCKSTEP_UNROLL
     for (int operand = 0; operand < Node::operands; ++operand) {
       cursor.inputs.data()[operand] = inputs[operand];
@@ -128,7 +131,7 @@ class Stages {
         stage_below(node.arguments, inputs, free);
       }
       dispatch<FusedLoop<Root, Stored>>(&node, static_cast<const void* const*>(inputs), count_,
-                                        results);
+                                        has_stages<Root, Root> ? 0 : scratch_.leading, results);
     }
   }
 

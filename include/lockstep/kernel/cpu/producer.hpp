@@ -12,6 +12,8 @@ namespace lockstep::detail {
 struct Scratch {
   std::byte* first;
   std::int64_t stride;
+  /// One bit for each of the first inputs that runs on into memory that nothing has read yet.
+  std::uint64_t leading = 0;
 
   void* operator[](int buffer) const { return first + buffer * stride; }
 };
