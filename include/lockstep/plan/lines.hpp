@@ -10,6 +10,9 @@ struct Lines {
   Shape shape;
   std::span<const Operand> sources;
   unsigned along_slots;
+
+  /// The source that reads the most elements; null if none moves at all.
+  const Operand* largest_source() const;
 };
 
 /// The shape without the given slots, or with extents of 1 there.

@@ -7,28 +7,11 @@
 namespace lockstep::detail {
 namespace {
 
-/// The source that reads the most memory, if any moves at all.
-const Operand* largest_source(const Shape& shape, std::span<const Operand> sources) {
-  const Operand* largest = nullptr;
-  std::int64_t most = 1;
-  for (const Operand& source : sources) {
-    std::int64_t elements = source.counts ? 0 : 1;
-    for (int slot = 0; slot < shape.rank; ++slot) {
-      elements *= source.address.slopes[slot] != 0 || source.detour ? shape.extents[slot] : 1;
-    }
-    if (elements > most) {
-      most = elements;
-      largest = &source;
-    }
-  }
-  return largest;
-}
-
 /// The elements as [outer][length][inner].
 struct Order {
   explicit Order(const Lines& lines) {
     const Shape& shape = lines.shape;
-    const Operand* const source = largest_source(shape, lines.sources);
+    const Operand* const source = lines.largest_source();
     const Slots slots =
         fastest_first(shape, source != nullptr && !source->detour ? source->address.slopes
                                                                   : dense_strides(shape));

@@ -10,24 +10,6 @@ namespace {
 
 using Groups = std::array<SlotOrder, 3>;
 
-/// Those of the source that reads the most memory.
-Slots main_strides(const Lines& lines) {
-  Slots strides{};
-  std::int64_t most = 0;
-  for (const Operand& source : lines.sources) {
-    const Slots own = byte_strides(source);
-    std::int64_t bytes = source.counts ? 0 : source.element_size;
-    for (int slot = 0; slot < lines.shape.rank; ++slot) {
-      bytes *= own[slot] != 0 ? lines.shape.extents[slot] : 1;
-    }
-    if (bytes > most) {
-      most = bytes;
-      strides = own;
-    }
-  }
-  return strides;
-}
-
 struct Arrangement {
   Groups groups;
   /// Whether the tile must be shaped for the results too.
@@ -132,7 +114,8 @@ Placement placement_in(const Shape& results, const Groups& groups) {
 }  // namespace
 
 LineLoops LineLoops::of(const Lines& lines, LineUse use, int result_size) {
-  const Slots strides = main_strides(lines);
+  const Operand* const source = lines.largest_source();
+  const Slots strides = source != nullptr ? byte_strides(*source) : Slots{};
   auto [groups, writes_matter] = arrange(lines, use, strides);
   const bool reduces = use != LineUse::keep_shape;
   const Shape results = reduced_shape(lines.shape, reduces ? lines.along_slots : 0, true);
