@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(lockstep VERSION 0.1.0 LANGUAGES CXX
+project(lockstep VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Fused tensor expressions and math functions, with the same bits everywhere")
 
 option(LOCKSTEP_BUILD_TESTS "Build the tests, the examples and the tools" OFF)

@@ -16,11 +16,11 @@ constinit std::atomic<std::optional<IsaLevel>> chosen_level;
 IsaLevel best_up_to([[maybe_unused]] IsaLevel cap) {
 #if LOCKSTEP_X86
   __builtin_cpu_init();  // This may run before static constructors.
-  const bool avx2 = __builtin_cpu_supports("avx2") &&
-                    __builtin_cpu_supports("fma");  // F16C is older than either.
+  const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("f16c");
   const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
                       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
-  if (avx512 && cap >= IsaLevel::avx512) {
+  if (avx2 && avx512 && cap >= IsaLevel::avx512) {
     return IsaLevel::avx512;
   }
   if (avx2 && cap >= IsaLevel::avx2) {
