@@ -102,8 +102,8 @@ class Run:
 
     def cliffs(self) -> Results:
         with tempfile.NamedTemporaryFile() as file:
-            command = [str(self.program("cliffs")), "--seed", str(self.seed), "--json", file.name]
-            subprocess.run(command, check=True)
+            options = ["--seed", str(self.seed), "--cases", "1400", "--json", file.name]
+            subprocess.run([str(self.program("cliffs")), *options], check=True)
             hunt = record.read(Path(file.name))
         large = [case for case in hunt["cases"] if case["arithmetic"] and case["elements"] >= 10**6]
         worst = sorted(large, key=lambda case: -case["ratio"])[:10]
