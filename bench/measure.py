@@ -70,7 +70,8 @@ class Run:
         return self.times("workloads", "--benchmark_filter=/lockstep/", threads=2)
 
     def small(self) -> Times:
-        return self.times("small")
+        # The host's threads stage a GPU's transfers.
+        return self.times("small", threads=4 if self.device == "gpu" else 1)
 
     def functions(self) -> Results:
         # A CPU's speed drifts, so its rows take turns.

@@ -30,16 +30,16 @@ void transfer_staged(std::byte* target, const std::byte* source, std::size_t byt
     for (std::size_t at = 0; at < bytes; at += chunk) {
       copy_in_parallel(buffer(at), source + at, size(at));
       bus.wait();
-      bus.start_copy(target + at, buffer(at), size(at));
+      bus.start_copy(target + at, buffer(at), size(at), toward);
     }
     bus.wait();
     return;
   }
-  bus.start_copy(buffer(0), source, size(0));
+  bus.start_copy(buffer(0), source, size(0), toward);
   for (std::size_t at = 0; at < bytes; at += chunk) {
     bus.wait();
     if (const std::size_t next = at + chunk; next < bytes) {
-      bus.start_copy(buffer(next), source + next, size(next));
+      bus.start_copy(buffer(next), source + next, size(next), toward);
     }
     copy_in_parallel(target + at, buffer(at), size(at));
   }
@@ -59,7 +59,7 @@ void transfer(void* target, const void* source, std::size_t bytes, Toward toward
       return;
     }
   }
-  bus.start_copy(target, source, bytes);
+  bus.start_copy(target, source, bytes, toward);
   bus.wait();
 }
 

@@ -57,6 +57,13 @@ class Cpu {
     cpu_reduce(make_producer(formula), lines, make_reduce_loops(monoid), results, threads_);
   }
 
+  template <class T>
+  static void fill_totals(T* totals, std::int64_t count, T total) {
+    for (std::int64_t at = 0; at < count; ++at) {
+      totals[at] = total;
+    }
+  }
+
   template <int Rank, detail::Indexing, class Formula, class T, class Op>
   void scan(const Formula& formula, const detail::Lines& lines, const detail::Monoid<T, Op>& monoid,
             T* results) const {

@@ -13,6 +13,8 @@
 
 namespace lockstep::detail {
 
+std::string name_of_stream(const char* runtime, int device, const void* stream);
+
 template <class Kernel>
 struct KernelInMemory {
   template <class... Arguments>
@@ -46,6 +48,13 @@ class Gpu {
   void reduce(const Formula& formula, const Lines& lines, const Monoid<T, Op>& monoid,
               T* results) const {
     gpu::reduce<Rank, indexing>(self(), formula, lines, monoid, results);
+  }
+
+  template <class T>
+  void fill_totals(T* totals, std::int64_t count, T total) const {
+    if (count > 0) {
+      self().launch(gpu::FillTotals<T>{totals, count, total});
+    }
   }
 
   template <int Rank, Indexing indexing, class Formula, class T, class Op>

@@ -5,18 +5,22 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 
 namespace lockstep::detail {
 
 enum class Toward : std::uint8_t { device, host };
 
-struct Bus {
+class Bus {
+ public:
   /// Both return whether the memory is pinned.
-  std::function<bool(void* memory, std::size_t bytes)> pin;
-  std::function<bool(const void* memory)> is_pinned;
-  std::function<void(void* target, const void* source, std::size_t bytes)> start_copy;
-  std::function<void()> wait;
+  virtual bool pin(void* memory, std::size_t bytes) const = 0;
+  virtual bool is_pinned(const void* memory) const = 0;
+  virtual void start_copy(void* target, const void* source, std::size_t bytes,
+                          Toward toward) const = 0;
+  virtual void wait() const = 0;
+
+ protected:
+  ~Bus() = default;
 };
 
 /// Returns when the copy is done.

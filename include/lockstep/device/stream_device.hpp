@@ -5,7 +5,6 @@
 
 #include <memory>
 #include <mutex>
-#include <sstream>
 
 #include "lockstep/device/arithmetic_check.hpp"
 #include "lockstep/device/gpu.hpp"
@@ -20,6 +19,7 @@
 #endif
 
 namespace lockstep::detail {
+
 inline namespace LOCKSTEP_RUNTIME_NAMESPACE {
 
 class StreamDevice : public Gpu<StreamDevice> {
@@ -52,12 +52,7 @@ class StreamDevice : public Gpu<StreamDevice> {
   int index() const { return index_; }
   Stream stream() const { return stream_; }
 
-  std::string name() const {
-    std::ostringstream text;
-    text << LOCKSTEP_RUNTIME_NAME " (device " << index_ << ", stream "
-         << static_cast<const void*>(stream_) << ')';
-    return text.str();
-  }
+  std::string name() const { return name_of_stream(LOCKSTEP_RUNTIME_NAME, index_, stream_); }
 
   /// Waits for the stream, and throws if any of its work failed.
   void synchronize() const {
@@ -90,23 +85,19 @@ class StreamDevice : public Gpu<StreamDevice> {
 
   /// Both wait for the copy, so the host's memory is free for other use on return.
   void upload(void* target, const void* source, std::size_t bytes) const {
-    copy(target, source, bytes, Toward::device);
+    transfer(target, source, bytes, Toward::device, StreamBus(*this));
   }
 
   void download(void* target, const void* source, std::size_t bytes) const {
-    copy(target, source, bytes, Toward::host);
+    transfer(target, source, bytes, Toward::host, StreamBus(*this));
   }
 
   template <class Kernel>
   void launch(const Kernel& kernel) const {
-    const Current current(index_);
-    const std::int64_t groups = kernel.groups();
-    if (groups > largest<std::int32_t>) {
-      throw DeviceError(name() + ": " + std::to_string(groups) + " blocks are too many to launch");
-    }
-    with_argument<largest_argument>(kernel, [&](const auto& callable) {
-      check(start_kernel<Kernel>(callable, static_cast<unsigned>(groups), index_, stream_),
-            "a kernel could not be launched");
+    with_argument<largest_argument>(kernel, [&]<class Callable>(const Callable& callable) {
+      static KernelEntry entry{reinterpret_cast<const void*>(&run_kernel<Kernel, Callable>),
+                               Kernel::threads};
+      launch(entry, &callable, kernel.groups());
     });
   }
 
@@ -148,6 +139,16 @@ class StreamDevice : public Gpu<StreamDevice> {
     }
   }
 
+  [[gnu::noinline]] void launch(KernelEntry& entry, const void* callable,
+                                std::int64_t groups) const {
+    const Current current(index_);
+    if (groups > largest<std::int32_t>) {
+      throw DeviceError(name() + ": " + std::to_string(groups) + " blocks are too many to launch");
+    }
+    check(entry.start(callable, static_cast<unsigned>(groups), index_, stream_),
+          "a kernel could not be launched");
+  }
+
   /// For a question that the runtime answers with an error.
   static bool succeeded(Status status) {
     if (status != LOCKSTEP_RUNTIME(Success)) {
@@ -156,26 +157,33 @@ class StreamDevice : public Gpu<StreamDevice> {
     return status == LOCKSTEP_RUNTIME(Success);
   }
 
-  void copy(void* target, const void* source, std::size_t bytes, Toward toward) const {
-    const Current current(index_);
-    const auto kind = toward == Toward::device ? LOCKSTEP_RUNTIME(MemcpyHostToDevice)
-                                               : LOCKSTEP_RUNTIME(MemcpyDeviceToHost);
-    const Bus bus{
-        [](void* memory, std::size_t size) {
-          return succeeded(
-              LOCKSTEP_RUNTIME(HostRegister)(memory, size, LOCKSTEP_RUNTIME(HostRegisterPortable)));
-        },
-        [](const void* memory) {
-          void* mapped = nullptr;
-          return succeeded(
-              LOCKSTEP_RUNTIME(HostGetDevicePointer)(&mapped, const_cast<void*>(memory), 0));
-        },
-        [&](void* to, const void* from, std::size_t size) {
-          check(LOCKSTEP_RUNTIME(MemcpyAsync)(to, from, size, kind, stream_), "a copy failed");
-        },
-        [&] { synchronize(); }};
-    transfer(target, source, bytes, toward, bus);
-  }
+  struct StreamBus final : Bus {
+    explicit StreamBus(const StreamDevice& owner) : device(owner), current(owner.index_) {}
+
+    bool pin(void* memory, std::size_t bytes) const override {
+      return succeeded(
+          LOCKSTEP_RUNTIME(HostRegister)(memory, bytes, LOCKSTEP_RUNTIME(HostRegisterPortable)));
+    }
+
+    bool is_pinned(const void* memory) const override {
+      void* mapped = nullptr;
+      return succeeded(
+          LOCKSTEP_RUNTIME(HostGetDevicePointer)(&mapped, const_cast<void*>(memory), 0));
+    }
+
+    void start_copy(void* target, const void* source, std::size_t bytes,
+                    Toward toward) const override {
+      const auto kind = toward == Toward::device ? LOCKSTEP_RUNTIME(MemcpyHostToDevice)
+                                                 : LOCKSTEP_RUNTIME(MemcpyDeviceToHost);
+      device.check(LOCKSTEP_RUNTIME(MemcpyAsync)(target, source, bytes, kind, device.stream_),
+                   "a copy failed");
+    }
+
+    void wait() const override { device.synchronize(); }
+
+    const StreamDevice& device;
+    Current current;
+  };
 
   /// The default pool hands its memory back at every synchronisation, which makes the next large
   /// allocation take milliseconds. This one keeps it, until the driver needs it for someone else.

@@ -63,31 +63,35 @@ __global__ LOCKSTEP_BOUNDS(Kernel) void run_kernel(const LOCKSTEP_READ_IN_PLACE 
   kernel(ThreadBlock{}, shared);
 }
 
-/// The device is the current one.
-template <class Kernel, class Callable>
-auto start_kernel(const Callable& callable, unsigned groups, [[maybe_unused]] int device,
-                  LOCKSTEP_RUNTIME(Stream_t) stream) {
-  const auto* const entry = reinterpret_cast<const void*>(&run_kernel<Kernel, Callable>);
-  void* arguments[] = {const_cast<Callable*>(&callable)};
+struct KernelEntry {
+  /// The device is the current one.
+  auto start(const void* callable, unsigned groups, [[maybe_unused]] int device,
+             LOCKSTEP_RUNTIME(Stream_t) stream) {
+    void* arguments[] = {const_cast<void*>(callable)};
 #if !defined(__HIP_PLATFORM_AMD__)
-  // Code for sm_90 or later waits for the kernel before it by itself, and so may be set up while
-  // that one ends. A failure here is left for the plain launch to repeat and report.
-  static std::atomic<int> compiled_for[most_devices];
-  if (cudaFuncAttributes found{};
-      compiled_for[device] == 0 && cudaFuncGetAttributes(&found, entry) == cudaSuccess) {
-    compiled_for[device] = found.ptxVersion;
-  }
-  cudaLaunchAttribute early{};
-  early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  early.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{dim3(groups), dim3(Kernel::threads), 0, stream, &early, 1};
-  if (compiled_for[device] >= 90 && cudaLaunchKernelExC(&config, entry, arguments) == cudaSuccess) {
-    return LOCKSTEP_RUNTIME(Success);
-  }
+    // Code for sm_90 or later waits for the kernel before it by itself, and so may be set up while
+    // that one ends. A failure here is left for the plain launch to repeat and report.
+    if (cudaFuncAttributes found{};
+        compiled_for[device] == 0 && cudaFuncGetAttributes(&found, function) == cudaSuccess) {
+      compiled_for[device] = static_cast<std::int16_t>(found.ptxVersion);
+    }
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config{dim3(groups), dim3(threads), 0, stream, &early, 1};
+    if (compiled_for[device] >= 90 &&
+        cudaLaunchKernelExC(&config, function, arguments) == cudaSuccess) {
+      return LOCKSTEP_RUNTIME(Success);
+    }
 #endif
-  return LOCKSTEP_RUNTIME(LaunchKernel)(entry, dim3(groups), dim3(Kernel::threads), arguments, 0,
-                                        stream);
-}
+    return LOCKSTEP_RUNTIME(LaunchKernel)(function, dim3(groups), dim3(threads), arguments, 0,
+                                          stream);
+  }
+
+  const void* function;
+  unsigned threads;
+  std::atomic<std::int16_t> compiled_for[most_devices]{};
+};
 
 }  // namespace LOCKSTEP_RUNTIME_NAMESPACE
 }  // namespace lockstep::detail

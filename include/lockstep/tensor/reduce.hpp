@@ -50,7 +50,8 @@ auto reduce_lines(const char* operation, const A& array, Axes<ResultRank> axes,
   using Total = std::conditional_t<std::same_as<Result, bool>, bool, T>;
   Tensor<Total, ResultRank, DeviceOf<A>> totals(axes.result_shape(shape), array.device());
   if (shape.size() == 0) {
-    totals = if_empty.value_or(T{});
+    array.device().fill_totals(reinterpret_cast<T*>(totals.data()), totals.size(),
+                               if_empty.value_or(T{}));
   } else {
     const auto& operands = array.operands();
     array.device().template reduce<rank_of<A>, indexing_of<A>>(

@@ -21,6 +21,11 @@ bool is_packed(const Access& access, const Shape& loops, int width) {
                      [&](std::int64_t slope) { return slope % width == 0; });
 }
 
+bool has_contiguous_sources(const Plan& plan) {
+  return std::ranges::all_of(
+      plan.sources, [&](const Access& source) { return is_contiguous(source, plan.loops); });
+}
+
 bool has_packed_sources(const Plan& plan, int width, int most_loops) {
   return plan.fits_32_bits && plan.loops.rank <= most_loops &&
          std::ranges::all_of(plan.sources, [&](const Access& source) {
@@ -84,10 +89,11 @@ std::int64_t choose_interleaving(const Plan& plan, const Shape& grid) {
   return parts;
 }
 
-Plan part_of(Plan plan, std::int64_t first, std::int64_t end) {
-  const Subscript part = range(first, end);
-  plan.change_loops(slice_map(plan.loops, {&part, 1}));
-  return plan;
+Plan part_of(const Plan& plan, std::int64_t first, std::int64_t end) {
+  const Subscript subscript = range(first, end);
+  Plan part = plan;
+  part.change_loops(slice_map(plan.loops, {&subscript, 1}));
+  return part;
 }
 
 }  // namespace lockstep::detail::gpu

@@ -9,7 +9,7 @@
 namespace lockstep::detail::gpu {
 
 /// The part of a one-loop plan from `first` up to `end`.
-Plan part_of(Plan plan, std::int64_t first, std::int64_t end);
+Plan part_of(const Plan& plan, std::int64_t first, std::int64_t end);
 
 /// Returns whether the kernel took all of the plan. If not, the plan is what remains.
 template <class Packed, class Formula, class Device>
@@ -75,7 +75,7 @@ void map(const Device& device, const Formula& formula, Plan plan) {
     }
   }
   // A reshape of a permuted array tiles only when it has its own axes back.
-  constexpr int tiled_rank = std::max(rank, std::min(rank + terms, 4));
+  constexpr int tiled_rank = rank + terms <= 4 ? rank + terms : rank < 4 ? 4 : rank;
   if constexpr (tiled_rank > 1 && Formula::read_sizes != 0 &&
                 Formula::operands <= most_tiled_sources) {
     using Tiled = TiledMap<Formula, tiled_rank, boxed, terms>;

@@ -1,8 +1,6 @@
 // Elementwise assignment where every array is packed: the streaming case.
 #pragma once
 
-#include <algorithm>
-
 #include "lockstep/kernel/gpu/packed.hpp"
 
 namespace lockstep::detail::gpu {
@@ -21,9 +19,7 @@ struct PackedMap {
   using Result = Stored<typename Formula::Value>;
 
   static bool suits(const Plan& plan) {
-    const auto contiguous = [&](const Access& source) { return is_contiguous(source, plan.loops); };
-    return has_packed_sources(plan, width, Rank) &&
-           (Rank > 1 || std::ranges::all_of(plan.sources, contiguous)) &&
+    return has_packed_sources(plan, width, Rank) && (Rank > 1 || has_contiguous_sources(plan)) &&
            plan.targets[0].address.slopes[0] == 1 && is_packed(plan.targets[0], plan.loops, width);
   }
 

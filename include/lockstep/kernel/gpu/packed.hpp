@@ -97,6 +97,8 @@ inline bool is_contiguous(const Access& access, const Shape& loops) {
   return slopes[0] == 1 && (loops.rank == 1 || slopes[1] == loops.extents[0]);
 }
 
+bool has_contiguous_sources(const Plan& plan);
+
 /// Whether every source can be read in packs, with 32-bit indices and at most this many loops.
 bool has_packed_sources(const Plan& plan, int width, int most_loops);
 

@@ -26,6 +26,27 @@ struct ReduceTiles {
   Placement placement;
 };
 
+/// The totals of empty lines. An assignment would add three kernels to each build that reduces.
+template <class T>
+struct FillTotals {
+  static constexpr int threads = tile_threads;
+  using Shared = NothingShared;
+
+  std::int64_t groups() const { return divide_up(count, threads); }
+
+  template <class Group>
+  LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& /*shared*/) const {
+    if (const std::int64_t at = std::int64_t{group.index()} * threads + group.thread();
+        at < count) {
+      totals[at] = total;
+    }
+  }
+
+  T* totals;
+  std::int64_t count;
+  T total;
+};
+
 /// One total for each segment of each line, as a dense [outer][segments][inner] array. There are
 /// none where a line is one segment.
 template <class T>
