@@ -168,7 +168,7 @@ class Stages {
   std::int64_t count_;
   Scratch scratch_;
   int twins_seen_ = 0;
-  void* kept_[twin_buffers + 1];
+  void* kept_[twin_buffers + 1]{};
 };
 
 /// The formula must outlive the producer.
