@@ -39,7 +39,7 @@ struct CheckTypes {
 };
 
 DEVICE_TEST(Math, WrongTypesDoNotCompileInsideAKernel) {
-  auto checked = tensor<std::size_t>({0});
+  auto checked = ::tensor<std::size_t>({0});
   for_each_index(1, CheckTypes{checked.data()});
   EXPECT_GT(item(checked), functions().size());
 }

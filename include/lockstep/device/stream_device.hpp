@@ -166,9 +166,16 @@ class StreamDevice : public Gpu<StreamDevice> {
     }
 
     bool is_pinned(const void* memory) const override {
+#if defined(__HIP_PLATFORM_AMD__)
       void* mapped = nullptr;
       return succeeded(
           LOCKSTEP_RUNTIME(HostGetDevicePointer)(&mapped, const_cast<void*>(memory), 0));
+#else
+      // This call takes ordinary memory without an error, which compute-sanitizer would report.
+      cudaPointerAttributes found{};
+      return cudaPointerGetAttributes(&found, memory) == cudaSuccess &&
+             found.type != cudaMemoryTypeUnregistered;
+#endif
     }
 
     void start_copy(void* target, const void* source, std::size_t bytes,
