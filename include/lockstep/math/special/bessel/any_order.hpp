@@ -6,6 +6,7 @@
 #include "lockstep/math/special/bessel/recurrence.hpp"
 #include "lockstep/math/special/bessel/turning_point.hpp"
 #include "lockstep/packet/side_path.hpp"
+#include "lockstep/packet/upper_word.hpp"
 
 namespace lockstep::detail::math::bessel {
 
@@ -59,7 +60,8 @@ LOCKSTEP_INLINE P large_order(const P& order, const P& x, const typename P::Mask
 template <Kind Which, DoublePacket P>
 LOCKSTEP_INLINE P with_rare_cases(const P& recurred, const Orders<P>& order, const P& x) {
   const typename P::Mask large = is_large(order);
-  const auto ordinary = (x >= 0) & (x < infinity<double>);
+  // By its bits: Intel's SYCL runtime takes negative subnormals for 0 <= x < infinity.
+  const auto ordinary = in_positive_range(x, 0.0, infinity<double>) | (x == 0);
   P result = recurred;
   if (any(large)) {
     result = where(large, large_order<Which>(abs(convert<double>(order)), x, large), result);
