@@ -63,13 +63,13 @@ def _call_as_given(ufunc: np.ufunc, inputs: tuple[Any, ...], out: Any) -> Any:
         return None
     if not library.mutable or (device := library.device(like)) == CPU:
         return None
-    if (name := _loop_without_casts(ufunc, library, own := like.dtype)) is None:
-        return None
     for other in inputs[1:] if out is None else (*inputs[1:], out):
-        if type(other) is not type(like) or other.dtype != own or library.device(other) != device:
+        if type(other) is not type(like) or library.device(other) != device:
             return None
-        if out is None and other.shape != like.shape:
+        if other.dtype != like.dtype or (out is None and other.shape != like.shape):
             return None
+    if (name := _loop_without_casts(ufunc, library, like.dtype)) is None:
+        return None
     if out is None:
         out = library.empty_like(like, library.dtype(like))
     return out if _write(name, inputs, out, library, device) else None

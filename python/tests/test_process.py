@@ -26,7 +26,7 @@ def run(code: str, **environment: str) -> str:
 def test_threads_and_instruction_sets_change_no_bits() -> None:
     code = """
 import zlib
-x = np.arange(300_001) / 1e4
+x = np.arange(3_000_001) / 1e5
 print(zlib.crc32(lockstep.j0(x)), lockstep.sum(x).hex(), len(os.listdir("/proc/self/task")))
 """
     quiet = {"OPENBLAS_NUM_THREADS": "1"}
