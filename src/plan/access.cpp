@@ -112,6 +112,21 @@ Access make_access(const Operand& operand, const Shape& shape) {
   return access;
 }
 
+std::vector<unsigned> slots_behind_terms(const Access& access) {
+  std::vector<unsigned> behind;
+  for (const Term& term : access.terms) {
+    unsigned slots = 0;
+    for (int slot = 0; slot < max_rank; ++slot) {
+      slots |= term.argument.slopes[slot] != 0 ? 1U << slot : 0;
+    }
+    for (std::size_t earlier = 0; earlier < behind.size(); ++earlier) {
+      slots |= term.argument.weight(earlier) != 0 ? behind[earlier] : 0;
+    }
+    behind.push_back(slots);
+  }
+  return behind;
+}
+
 bool Access::is_dense(const Shape& loops) const {
   return !boxed && terms.empty() && address.slopes == dense_strides(loops);
 }

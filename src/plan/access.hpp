@@ -10,4 +10,7 @@ Access make_access(const Operand& operand, const Shape& shape);
 /// Removes a term, putting `value` wherever it was used.
 void eliminate(Access& access, std::size_t term, const Affine& value);
 
+/// For each term, one bit for each slot that it depends on, itself or through earlier terms.
+std::vector<unsigned> slots_behind_terms(const Access& access);
+
 }  // namespace lockstep::detail

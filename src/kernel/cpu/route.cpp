@@ -4,22 +4,15 @@
 #include <bit>
 
 #include "kernel/cpu/slot_order.hpp"
+#include "plan/access.hpp"
 
 namespace lockstep::detail {
 
 PieceFinder::PieceFinder(const Access& access, const Shape& loops)
-    : access_(access), loops_(loops), lines_(access.terms.size()) {
-  for (const Term& term : access.terms) {
-    unsigned slots = 0;
-    for (int slot = 0; slot < loops.rank; ++slot) {
-      slots |= term.argument.slopes[slot] != 0 ? 1U << slot : 0;
-    }
-    for (std::size_t earlier = 0; earlier < slots_.size(); ++earlier) {
-      slots |= term.argument.weight(earlier) != 0 ? slots_[earlier] : 0;
-    }
-    slots_.push_back(slots);
-  }
-}
+    : access_(access),
+      loops_(loops),
+      slots_(slots_behind_terms(access)),
+      lines_(access.terms.size()) {}
 
 bool PieceFinder::is_separable() const {
   return std::ranges::all_of(slots_, std::has_single_bit<unsigned>);

@@ -65,11 +65,6 @@ Bits least_bits(const LineLoops& loops, WholeLines whole_lines) {
                                [&](const Bits& bits) { return leaves(bits) >= long_segment; });
 }
 
-/// The extent rounded up to whole tiles, over the extent.
-double padding(std::int64_t extent, int bits) {
-  return static_cast<double>((((extent - 1) >> bits) + 1) << bits) / static_cast<double>(extent);
-}
-
 Bits choose_bits(const LineLoops& loops, WholeLines whole_lines) {
   Bits bits = least_bits(loops, whole_lines);
   const int least_levels = bits[1];

@@ -5,6 +5,7 @@
 
 #include "kernel/gpu/traffic.hpp"
 #include "lockstep/kernel/gpu/map_tiled.hpp"
+#include "plan/access.hpp"
 
 namespace lockstep::detail::gpu {
 namespace {
@@ -16,23 +17,9 @@ constexpr double turn_cycles = 1.5;
 
 using Sides = std::array<SlotOrder, 2>;
 
-/// One bit for each slot that a term depends on, itself or through earlier terms.
-unsigned slots_behind(const Access& access, std::size_t term) {
-  const Affine& argument = access.terms[term].argument;
-  unsigned slots = 0;
-  for (int slot = 0; slot < max_rank; ++slot) {
-    slots |= argument.slopes[slot] != 0 ? 1U << slot : 0;
-  }
-  for (std::size_t earlier = 0; earlier < term; ++earlier) {
-    slots |= argument.weight(earlier) != 0 ? slots_behind(access, earlier) : 0;
-  }
-  return slots;
-}
-
 bool separates(const Plan& plan, const Sides& sides) {
   for (const Access& source : plan.sources) {
-    for (std::size_t term = 0; term < source.terms.size(); ++term) {
-      const unsigned slots = slots_behind(source, term);
+    for (const unsigned slots : slots_behind_terms(source)) {
       if (((slots & sides[0].set) != 0) == ((slots & sides[1].set) != 0)) {
         return false;
       }
@@ -44,9 +31,9 @@ bool separates(const Plan& plan, const Sides& sides) {
 /// The two parts of an access add up to it. What is constant goes to the columns.
 Plan part_on_side(Plan plan, const Sides& sides, bool rows) {
   for (Access& source : plan.sources) {
-    // From the last, while the earlier terms still show their slots.
-    for (std::size_t term = source.terms.size(); term-- > 0;) {
-      if (((slots_behind(source, term) & sides[1].set) != 0) != rows) {
+    const std::vector<unsigned> behind = slots_behind_terms(source);
+    for (std::size_t term = 0; term < behind.size(); ++term) {
+      if (((behind[term] & sides[1].set) != 0) != rows) {
         source.terms[term].rule = Rule::clamp;
         source.terms[term].extent = 1;
       }
@@ -85,9 +72,7 @@ Choice cost_of_tiles(const Plan& plan, const Sides& sides, std::array<int, 2> bi
     work += tiled_array_cycles + (turns ? turn_cycles : 0);
   }
   for (const bool rows : {false, true}) {
-    const std::int64_t extent = std::int64_t{1} << bits[rows];
-    work *= static_cast<double>(divide_up(sides[rows].size, extent) * extent) /
-            static_cast<double>(sides[rows].size);
+    work *= padding(sides[rows].size, bits[rows]);
   }
   // A squarer tile has shorter tables, and shares fewer sectors with its neighbours.
   choice.cycles = (traffic + work) * (1 + 0.01 * std::abs(2 * (bits[1] - bits[0]) - 1));

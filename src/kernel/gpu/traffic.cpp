@@ -37,7 +37,7 @@ Slots byte_strides(const Operand& operand) {
 SlotOrder in_slot_order(unsigned slots, const Shape& shape) {
   SlotOrder order;
   for (int slot = 0; slot < shape.rank; ++slot) {
-    if ((slots >> slot & 1) != 0 && shape.extents[slot] > 1) {
+    if (has_slot(slots, slot) && shape.extents[slot] > 1) {
       order.append(slot, shape);
     }
   }
@@ -56,7 +56,7 @@ SlotOrder fastest_first(unsigned slots, const Shape& shape, const Slots& strides
 std::array<SlotOrder, 2> deal_slots(const SlotOrder& first, const SlotOrder& second,
                                     const Shape& shape, double favour) {
   std::array<SlotOrder, 2> sides;
-  const auto is_free = [&](int slot) { return ((sides[0].set | sides[1].set) >> slot & 1) == 0; };
+  const auto is_free = [&](int slot) { return !has_slot(sides[0].set | sides[1].set, slot); };
   for (int dealt = 0; dealt < first.count; ++dealt) {
     const bool to_second =
         static_cast<double>(sides[1].size) * favour < static_cast<double>(sides[0].size);

@@ -17,6 +17,11 @@ inline bool is_faster(std::int64_t stride, std::int64_t other) {
   return stride != 0 && (stride < other || other == 0);
 }
 
+/// The extent rounded up to whole tiles of 2^bits, over the extent.
+inline double padding(std::int64_t extent, int bits) {
+  return static_cast<double>((((extent - 1) >> bits) + 1) << bits) / static_cast<double>(extent);
+}
+
 /// Some of a plan's slots, fastest first.
 struct SlotOrder {
   std::array<int, max_rank> slots{};
