@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "core/message.hpp"
 #include "lockstep/core/error.hpp"
+#include "lockstep/plan/slot_order.hpp"
 #include "plan/access.hpp"
 
 namespace lockstep::detail {
@@ -64,23 +64,18 @@ void merge_loops(Plan& plan) {
 
 /// The target's slots from the smallest stride to the largest, each running forward in memory.
 AxisMap memory_order(const Shape& shape, const Slots& strides) {
-  Slots slots{};
-  std::iota(slots.begin(), slots.end(), 0);
-  const auto stride_of = [&](std::int64_t slot) { return std::abs(strides.data()[slot]); };
-  for (auto* next = slots.begin(); next != slots.begin() + shape.rank; ++next) {
-    std::iter_swap(next, std::ranges::min_element(next, slots.begin() + shape.rank, {}, stride_of));
-  }
+  const Slots slots = fastest_first(shape, strides);
   AxisMap order;
   std::int64_t span = 0;
   for (int at = 0; at < shape.rank; ++at) {
     const auto slot = static_cast<int>(slots[at]);
     const std::int64_t extent = shape.extents[slot];
-    if (extent > 1 && stride_of(slot) <= span) {
+    if (extent > 1 && std::abs(strides[slot]) <= span) {
       throw ValueError(message("assign: a destination of shape ", to_string(shape),
                                " overlaps itself: the stride ", strides[slot], " of axis ",
                                shape.rank - 1 - slot, " does not clear the smaller ones"));
     }
-    span += stride_of(slot) * (extent - 1);
+    span += std::abs(strides[slot]) * (extent - 1);
     order.origin[slot] = strides[slot] < 0 ? extent - 1 : 0;
     order.prepend(extent, std::int64_t{1} << slot, strides[slot] < 0 ? -1 : 1);
   }

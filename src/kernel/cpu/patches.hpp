@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernel/cpu/slot_order.hpp"
+#include "lockstep/plan/slot_order.hpp"
 
 namespace lockstep::detail {
 

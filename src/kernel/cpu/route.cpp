@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernel/cpu/slot_order.hpp"
+#include "lockstep/plan/slot_order.hpp"
 #include "plan/access.hpp"
 
 namespace lockstep::detail {

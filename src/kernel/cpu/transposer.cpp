@@ -1,7 +1,7 @@
 #include "kernel/cpu/transposer.hpp"
 
 #include "kernel/cpu/bits.hpp"
-#include "kernel/cpu/slot_order.hpp"
+#include "lockstep/plan/slot_order.hpp"
 
 namespace lockstep::detail {
 namespace {

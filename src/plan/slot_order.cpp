@@ -1,4 +1,4 @@
-#include "kernel/cpu/slot_order.hpp"
+#include "lockstep/plan/slot_order.hpp"
 
 #include <algorithm>
 
