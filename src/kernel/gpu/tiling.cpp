@@ -1,21 +1,13 @@
-// Whether and how to tile an assignment. Costs are in a multiprocessor's cycles for one element in
-// each thread of a warp; a sector takes about one.
+// Whether and how to tile an assignment.
 #include <algorithm>
 #include <bit>
 
-#include "kernel/gpu/traffic.hpp"
+#include "kernel/gpu/map_costs.hpp"
 #include "lockstep/kernel/gpu/map_tiled.hpp"
 #include "plan/access.hpp"
 
 namespace lockstep::detail::gpu {
 namespace {
-
-constexpr double stepped_array_cycles = 1.5;
-constexpr double term_cycles = 3;
-constexpr double tiled_array_cycles = 2;
-constexpr double turn_cycles = 1.5;
-
-using Sides = std::array<SlotOrder, 2>;
 
 bool separates(const Plan& plan, const Sides& sides) {
   for (const Access& source : plan.sources) {
@@ -49,83 +41,98 @@ Plan part_on_side(Plan plan, const Sides& sides, bool rows) {
   return plan;
 }
 
-struct Choice {
-  double cycles = 0;
-  Sides sides{};
-  std::array<int, 2> bits{};
-  unsigned turned = 0;
-};
-
-Choice cost_of_tiles(const Plan& plan, const Sides& sides, std::array<int, 2> bits) {
-  const auto sectors = [&](const Access& access, bool rows) {
-    return sectors_a_warp(access, plan.loops, sides[rows], 1 << bits[rows]);
+/// The order, with another's first slot in second place.
+SlotOrder with_second(const SlotOrder& order, const SlotOrder& other, const Shape& loops) {
+  SlotOrder mixed;
+  const auto add = [&](int slot) {
+    if (!has_slot(mixed.set, slot)) {
+      mixed.append(slot, loops);
+    }
   };
-  Choice choice{.sides = sides, .bits = bits};
-  double traffic = sectors(plan.targets[0], false);
-  double work = tiled_array_cycles;
-  for (std::size_t at = 0; at < plan.sources.size(); ++at) {
-    const double direct = sectors(plan.sources[at], false);
-    const double turned = sectors(plan.sources[at], true);
-    const bool turns = turned + 2 * turn_cycles < direct;
-    choice.turned |= unsigned{turns} << at;
-    traffic += turns ? turned : direct;
-    work += tiled_array_cycles + (turns ? turn_cycles : 0);
-  }
-  for (const bool rows : {false, true}) {
-    work *= padding(sides[rows].size, bits[rows]);
-  }
-  // A squarer tile has shorter tables, and shares fewer sectors with its neighbours.
-  choice.cycles = (traffic + work) * (1 + 0.01 * std::abs(2 * (bits[1] - bits[0]) - 1));
-  return choice;
+  add(order.slots[0]);
+  add(other.slots[0]);
+  std::ranges::for_each(order, add);
+  return mixed;
 }
+
+/// Keeps the cheapest of the tiles that it is shown, if that beats the stepped kernel.
+class Search {
+ public:
+  Search(const Plan& plan, const MapCosts& costs, int lanes)
+      : plan_(plan),
+        costs_(costs),
+        lane_bits_(std::countr_zero(static_cast<unsigned>(lanes))),
+        least_(costs.of_steps()) {}
+
+  /// Tries every width, for rows that follow this order.
+  void deal(const SlotOrder& for_rows, double favour, std::int64_t strip = largest<std::int64_t>) {
+    const Shape& loops = plan_.loops;
+    TileShape tile{deal_slots(in_slot_order(~0U, loops), for_rows, loops, favour)};
+    tile.strip = std::min(strip, loops.extents[tile.sides[1].slots[0]]);
+    const auto is_same = [&](const TileShape& other) {
+      return other.sides == tile.sides && other.strip == tile.strip;
+    };
+    if (tile.sides[0].count == 0 || tile.sides[1].count == 0 ||
+        std::ranges::any_of(tried_, is_same) || !separates(plan_, tile.sides)) {
+      return;
+    }
+    tried_.push_back(tile);
+    for (int bits = lane_bits_; bits <= tiled_thread_bits; ++bits) {
+      tile.bits = {bits, tiled_thread_bits + lane_bits_ - bits};
+      if (const double cost = costs_.of_tiles(tile); cost < least_) {
+        least_ = cost;
+        best_ = tile;
+      }
+    }
+  }
+
+  std::optional<Tiling> result() const {
+    if (!best_) {
+      return std::nullopt;
+    }
+    const auto& [sides, bits, strip, turned, rows_first] = *best_;
+    return Tiling{{part_on_side(plan_, sides, false), part_on_side(plan_, sides, true)},
+                  bits,
+                  strip,
+                  turned,
+                  rows_first};
+  }
+
+ private:
+  const Plan& plan_;
+  const MapCosts& costs_;
+  int lane_bits_;
+  double least_;
+  std::optional<TileShape> best_;
+  std::vector<TileShape> tried_;
+};
 
 std::optional<Tiling> tiling_of(const Plan& plan, int lanes) {
   if (plan.loops.rank < 2) {
     return std::nullopt;
   }
-  const SlotOrder in_order = in_slot_order(~0U, plan.loops);
-  double stepped =
-      stepped_array_cycles + sectors_a_warp(plan.targets[0], plan.loops, in_order, warp);
-  const Access* worst = nullptr;
-  double worst_cycles = 0;
-  bool in_trouble = false;
-  for (const Access& source : plan.sources) {
-    const double sectors = sectors_a_warp(source, plan.loops, in_order, warp);
-    const double cycles = sectors + term_cycles * static_cast<double>(source.terms.size());
-    in_trouble = in_trouble || cycles > source.element_size + 2;
-    if (cycles > worst_cycles) {
-      worst = &source;
-      worst_cycles = cycles;
-    }
-    stepped += stepped_array_cycles + cycles;
-  }
-  if (!in_trouble) {
+  const MapCosts costs(plan);
+  const auto [worst, next] = costs.orders_in_trouble();
+  if (worst == nullptr) {
     return std::nullopt;
   }
-  const SlotOrder by_memory = fastest_first(~0U, plan.loops, byte_strides(*worst));
-  const int lane_bits = std::countr_zero(static_cast<unsigned>(lanes));
-  Choice best{.cycles = stepped};
+  Search search(plan, costs, lanes);
   // Where both want the same short slots, one side's runs may be better left whole. A small job
   // would not repay the search.
   constexpr std::array favours{1.0, 16.0, 1 / 16.0};
   const bool searches = plan.loops.rank > 2 && plan.loops.size() > 1 << 22;
   for (const double favour : std::span(favours).first(searches ? favours.size() : 1)) {
-    const Sides sides = deal_slots(in_order, by_memory, plan.loops, favour);
-    if (sides[0].count == 0 || sides[1].count == 0 || !separates(plan, sides)) {
-      continue;
-    }
-    for (int bits = lane_bits; bits <= tiled_thread_bits; ++bits) {
-      const Choice choice =
-          cost_of_tiles(plan, sides, {bits, tiled_thread_bits + lane_bits - bits});
-      best = choice.cycles * (favour == 1 ? 1 : 1.1) < best.cycles ? choice : best;
+    search.deal(*worst, favour);
+    if (next != nullptr) {
+      search.deal(*next, favour);
     }
   }
-  if (best.cycles == stepped) {
-    return std::nullopt;
+  // Two sources that run along different slots can share the rows, a sector of floats each.
+  if (next != nullptr && next->slots[0] != worst->slots[0]) {
+    search.deal(with_second(*worst, *next, plan.loops), 1 / 256.0, 8);
+    search.deal(with_second(*next, *worst, plan.loops), 1 / 256.0, 8);
   }
-  return Tiling{{part_on_side(plan, best.sides, false), part_on_side(plan, best.sides, true)},
-                best.bits,
-                best.turned};
+  return search.result();
 }
 
 }  // namespace

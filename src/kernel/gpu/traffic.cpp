@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lockstep/kernel/gpu/evaluate.hpp"
+#include "lockstep/plan/slot_order.hpp"
 
 namespace lockstep::detail::gpu {
 namespace {
@@ -46,9 +47,12 @@ SlotOrder in_slot_order(unsigned slots, const Shape& shape) {
 
 SlotOrder fastest_first(unsigned slots, const Shape& shape, const Slots& strides) {
   SlotOrder order;
-  for (SlotOrder left; (left = in_slot_order(slots & ~order.set, shape)).count > 0;) {
-    order.append(
-        *std::ranges::min_element(left, is_faster, [&](int slot) { return strides[slot]; }), shape);
+  const Slots all = detail::fastest_first(shape, strides);
+  for (int at = 0; at < shape.rank; ++at) {
+    if (const auto slot = static_cast<int>(all[at]);
+        has_slot(slots, slot) && shape.extents[slot] > 1) {
+      order.append(slot, shape);
+    }
   }
   return order;
 }
@@ -65,23 +69,30 @@ std::array<SlotOrder, 2> deal_slots(const SlotOrder& first, const SlotOrder& sec
   return sides;
 }
 
-double sectors_a_warp(const Access& access, const Shape& loops, const SlotOrder& order,
-                      int threads) {
-  const Slots strides = byte_strides(access);
-  double left = std::min(threads, warp);
-  double pieces = warp / left;
-  double span = 0;
+Steps& Steps::along(const SlotOrder& order, const Slots& extents, double count) {
   for (const int slot : order) {
-    const double steps = std::min(left, static_cast<double>(loops.extents[slot]));
-    const auto stride = static_cast<double>(strides[slot]);
-    if (stride <= span + sector) {
-      span += (steps - 1) * stride;
-    } else {
-      pieces *= steps;
+    const auto extent = static_cast<double>(extents[slot]);
+    if (count <= extent) {
+      (*this)[slot] = count;
+      break;
     }
-    left /= steps;
+    (*this)[slot] = extent;
+    count /= extent;
   }
-  return pieces * (span / sector + 1);
+  return *this;
+}
+
+Touched Strides::touched(const Steps& steps) const {
+  double in_run = 1;
+  double span = 0;
+  for (const int slot : by_speed) {
+    if (const auto stride = static_cast<double>(bytes[slot]); stride <= span + sector) {
+      span += (steps[slot] - 1) * stride;
+      in_run *= steps[slot];
+    }
+  }
+  const double runs = warp / in_run;
+  return {runs, runs * span / sector};
 }
 
 }  // namespace lockstep::detail::gpu

@@ -39,6 +39,8 @@ struct SlotOrder {
 
   const int* begin() const { return slots.data(); }
   const int* end() const { return slots.data() + count; }
+
+  friend bool operator==(const SlotOrder&, const SlotOrder&) = default;
 };
 
 /// Both leave out the slots whose extent is 1.
@@ -50,8 +52,38 @@ SlotOrder fastest_first(unsigned slots, const Shape& shape, const Slots& strides
 std::array<SlotOrder, 2> deal_slots(const SlotOrder& first, const SlotOrder& second,
                                     const Shape& shape, double favour = 1);
 
-/// The sectors that a warp touches, if runs of `threads` of its threads follow the order.
-double sectors_a_warp(const Access& access, const Shape& loops, const SlotOrder& order,
-                      int threads);
+/// How many steps a set of elements takes along each slot: on average, and at least 1.
+struct Steps : std::array<double, max_rank> {
+  Steps() { fill(1); }
+  double& operator[](int slot) { return data()[slot]; }
+  double operator[](int slot) const { return data()[slot]; }
+
+  /// Adds the first `count` elements of an order.
+  Steps& along(const SlotOrder& order, const Slots& extents, double count);
+};
+
+/// What a set of elements touches, for each warp's worth of them.
+struct Touched {
+  /// Unbroken runs of sectors, and the sectors that they pass beyond one each.
+  double runs;
+  double further_sectors;
+
+  double sectors() const { return runs + further_sectors; }
+
+  double cost(const Touched& prices) const {
+    return runs * prices.runs + further_sectors * prices.further_sectors;
+  }
+};
+
+/// One array's way through memory.
+struct Strides {
+  Strides(const Shape& loops, const Slots& the_bytes)
+      : bytes(the_bytes), by_speed(fastest_first(~0U, loops, the_bytes)) {}
+
+  Touched touched(const Steps& steps) const;
+
+  Slots bytes;
+  SlotOrder by_speed;
+};
 
 }  // namespace lockstep::detail::gpu

@@ -3,6 +3,7 @@
 
 #include "lockstep/kernel/gpu/map_by_rows.hpp"
 #include "lockstep/kernel/gpu/map_packed.hpp"
+#include "lockstep/kernel/gpu/map_skewed.hpp"
 #include "lockstep/kernel/gpu/map_stepped.hpp"
 #include "lockstep/kernel/gpu/map_tiled.hpp"
 
@@ -81,6 +82,15 @@ void map(const Device& device, const Formula& formula, Plan plan) {
     using Tiled = TiledMap<Formula, tiled_rank, boxed, terms>;
     if (const auto tiling = choose_tiling(plan, Tiled::lanes, tiled_rank)) {
       device.launch(Tiled(formula, *tiling));
+      return;
+    }
+  }
+  // A formula with functions is spared this kernel, which would be long to compile.
+  if constexpr (terms > 0 && rank > 1 && Formula::read_sizes != 0 && math_weight<Formula> == 0 &&
+                Formula::operands <= 3) {
+    constexpr int divisions = std::max(rank - 1, terms);
+    if (const auto skew = choose_skew(plan, divisions)) {
+      device.launch(SkewedMap<Formula, divisions>(formula, *skew));
       return;
     }
   }

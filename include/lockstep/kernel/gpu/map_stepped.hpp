@@ -16,6 +16,9 @@ std::int64_t choose_interleaving(const Plan& plan, const Shape& grid);
 /// An access whose box is where every source has elements.
 Access common_box(const Plan& plan);
 
+/// A branch for each operand keeps their loads apart, which costs too much where there are many.
+constexpr bool may_skip_repeats(int operands) { return operands > 1 && operands <= 4; }
+
 /// With `HasInterior`, the formula is compiled a second time, without checks, for threads that
 /// touch no border.
 template <class Formula, class Index, int Rank, bool Boxed, int Terms, int N,
@@ -24,15 +27,14 @@ struct SteppedMap {
   static constexpr int threads = 128;
   /// The best balance, for a stencil, between loads in flight in a thread and threads.
   static constexpr int resident = math_weight<Formula> == 0 && Formula::operands > 4 &&
-                                          sizeof(Index) == 4
+                                          sizeof(Index) == 4 && Terms == 0
                                       ? 12
                                       : 0;
   using Shared = NothingShared;
   using Unsigned = std::make_unsigned_t<Index>;
   using Source = SteppedAccess<Index, Rank, Boxed, Terms>;
 
-  /// A branch for each operand keeps their loads apart, which costs too much where there are many.
-  static constexpr bool skips_repeats = N > 1 && Formula::operands > 1 && Formula::operands <= 4;
+  static constexpr bool skips_repeats = N > 1 && may_skip_repeats(Formula::operands);
 
   SteppedMap(const Formula& the_formula, const Plan& plan)
       : SteppedMap(the_formula, plan, choose_stepping(plan.loops, N)) {}

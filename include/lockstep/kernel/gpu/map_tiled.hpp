@@ -22,8 +22,13 @@ struct Tiling {
   std::array<Plan, 2> sides;
   /// A tile's extents, as powers of two.
   std::array<int, 2> bits;
+  /// The rows' first loop runs in strips of this width, and all their other loops run for each
+  /// strip. A tile then holds runs of the second loop too.
+  std::int64_t strip;
   /// One bit for each source.
   unsigned turned;
+  /// Whether consecutive groups go down the rows.
+  bool rows_first;
 };
 
 /// None where the stepped kernel would do as well, or a term spans several loops.
@@ -51,18 +56,30 @@ struct TiledMap {
   struct Side {
     using Source = SteppedAccess<std::int32_t, Rank - 1, Boxed, Terms>;
 
-    Side(const Plan& plan, int the_bits)
+    Side(const Plan& plan, std::int64_t strip_width, int the_bits)
         : sources(kernel_accesses<Source, Formula::operands>(plan.sources, Stepping{0, 1})),
           target_address(plan.targets[0].address),
-          decode(plan.loops.extents),
-          size(static_cast<std::uint32_t>(plan.loops.size())),
-          bits(the_bits) {}
+          strip(static_cast<std::uint32_t>(strip_width)),
+          first_extent(static_cast<std::uint32_t>(plan.loops.extents[0])),
+          bits(the_bits) {
+      Shape one_strip = plan.loops;
+      one_strip.extents[0] = strip;
+      decode = Decoder<std::uint32_t, Rank>(one_strip.extents);
+      size = static_cast<std::uint32_t>(one_strip.size() * divide_up(first_extent, strip));
+    }
 
     std::uint32_t tiles() const { return ((size - 1) >> bits) + 1; }
 
     LOCKSTEP_DEVICE_INLINE void describe(std::uint32_t position, std::uint32_t entry,
                                          Shared& shared) const {
-      const Coordinates<Rank - 1> at = decode(position);
+      const Coordinates<Rank> in_strips = decode(position);
+      Coordinates<Rank - 1> at;
+      LOCKSTEP_UNROLL
+      for (int slot = 0; slot < Rank - 1; ++slot) {
+        at[slot] = in_strips[slot] + (slot == 0 ? in_strips[Rank - 1] * strip : 0);
+      }
+      const bool inside = at[0] < first_extent;
+      at[0] = inside ? at[0] : 0;
       std::uint32_t presence = 1U << target;
       LOCKSTEP_UNROLL
       for (int source = 0; source < target; ++source) {
@@ -71,12 +88,14 @@ struct TiledMap {
         presence |= std::uint32_t{found.present[0]} << source;
       }
       shared.offsets[target][entry] = target_address.at(at);
-      shared.presence[entry] = position < size ? presence : 0;
+      shared.presence[entry] = inside ? presence : 0;
     }
 
     Row<Source, Formula::operands> sources;
     Form<std::uint32_t, Rank - 1> target_address;
-    Decoder<std::uint32_t, Rank - 1> decode;
+    Decoder<std::uint32_t, Rank> decode;
+    std::uint32_t strip;
+    std::uint32_t first_extent;
     std::uint32_t size;
     int bits;
   };
@@ -105,7 +124,8 @@ struct TiledMap {
       LOCKSTEP_UNROLL
       for (int lane = 0; lane < lanes; ++lane) {
         found.addresses[lane] += shared.offsets[array][own_entry];
-        found.present[lane] = (presence[lane] & own_bit) != 0;
+        // A place outside has the address of one inside, so only pads need reads checked.
+        found.present[lane] = (!Boxed && array != target) || (presence[lane] & own_bit) != 0;
       }
       return found;
     }
@@ -153,33 +173,32 @@ struct TiledMap {
     template <class T>
     LOCKSTEP_DEVICE_INLINE void turn(Row<T, lanes>& values, Coordinates<2> from,
                                      int operand) const {
-      using Bits = UnsignedOfSize<sizeof(T)>;
       if (operand > 0) {
         group.barrier();
       }
       const std::uint32_t pitch = height() + 1;
       LOCKSTEP_UNROLL
       for (int lane = 0; lane < lanes; ++lane) {
-        shared.cells[(from[1] + static_cast<std::uint32_t>(lane)) * pitch + from[0]] =
-            __builtin_bit_cast(Bits, values[lane]);
+        *reinterpret_cast<T*>(shared.cells + ((from[1] + static_cast<std::uint32_t>(lane)) * pitch +
+                                              from[0])) = values[lane];
       }
       group.barrier();
       const Coordinates<2> to = place(kernel.columns.bits);
       const auto* const cells = shared.cells + (to[0] * pitch + to[1]);
       LOCKSTEP_UNROLL
       for (int lane = 0; lane < lanes; ++lane) {
-        values[lane] = __builtin_bit_cast(T, static_cast<Bits>(cells[lane]));
+        values[lane] = *reinterpret_cast<const T*>(cells + lane);
       }
     }
   };
 
   TiledMap(const Formula& the_formula, const Tiling& tiling)
       : formula(the_formula),
-        columns(tiling.sides[0], tiling.bits[0]),
-        rows(tiling.sides[1], tiling.bits[1]),
+        columns(tiling.sides[0], tiling.sides[0].loops.extents[0], tiling.bits[0]),
+        rows(tiling.sides[1], tiling.strip, tiling.bits[1]),
         results(static_cast<Result*>(const_cast<void*>(tiling.sides[0].targets[0].data))),
         turned(tiling.turned),
-        rows_first(rows.tiles() < columns.tiles() / 16),
+        rows_first(tiling.rows_first),
         inner_tiles(rows_first ? rows.tiles() : columns.tiles()) {}
 
   std::int64_t groups() const { return std::int64_t{columns.tiles()} * rows.tiles(); }
@@ -205,7 +224,6 @@ struct TiledMap {
   Side rows;
   Result* results;
   unsigned turned;
-  /// Tiles that share cache lines must run close in time, so a long side goes outside.
   bool rows_first;
   Divisor<std::uint32_t> inner_tiles;
 };

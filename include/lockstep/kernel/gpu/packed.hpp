@@ -102,8 +102,8 @@ bool has_contiguous_sources(const Plan& plan);
 /// Whether every source can be read in packs, with 32-bit indices and at most this many loops.
 bool has_packed_sources(const Plan& plan, int width, int most_loops);
 
-template <class KernelAccess, int Count, class... Extra>
-Row<KernelAccess, Count> kernel_accesses(const std::vector<Access>& accesses,
+template <class KernelAccess, int Count, class Given, class... Extra>
+Row<KernelAccess, Count> kernel_accesses(const std::vector<Given>& accesses,
                                          const Extra&... extra) {
   Row<KernelAccess, Count> converted{};
   for (int at = 0; at < Count; ++at) {
