@@ -1,6 +1,7 @@
 // What every GPU is to the tensor layer. A back end derives from this and adds
 //   name(), synchronize(), operator==, allocate(bytes), upload, download and launch(kernel).
 // One that may run its threads as vector lanes also adds vectorises_threads() and launch_by_rows.
+// One whose groups may wait for earlier ones may add board(words): see kernel/gpu/board.hpp.
 #pragma once
 
 #include <string>

@@ -8,6 +8,7 @@
 
 #include "lockstep/device/arithmetic_check.hpp"
 #include "lockstep/device/gpu.hpp"
+#include "lockstep/device/kept_boards.hpp"
 #include "lockstep/device/staging.hpp"
 #include "lockstep/device/stream_launch.hpp"
 
@@ -101,6 +102,26 @@ class StreamDevice : public Gpu<StreamDevice> {
     });
   }
 
+#if !defined(__HIP_PLATFORM_AMD__)
+  /// NVIDIA's GPUs start blocks in order, which its own scans rely on too.
+  gpu::Board board(std::int64_t words) const {
+    // Never destroyed: the streams may be gone by then.
+    static auto* const kept = new KeptBoards[most_devices];
+    const Current current(index_);
+    // A graph would use one tag again, and on any stream. Handles are reused, but ids are not.
+    cudaStreamCaptureStatus capture{};
+    unsigned long long id = 0;
+    if (words <= KeptBoards::words && cudaStreamIsCapturing(stream_, &capture) == cudaSuccess &&
+        capture == cudaStreamCaptureStatusNone && cudaStreamGetId(stream_, &id) == cudaSuccess) {
+      if (gpu::Board own = kept[index_].take(id, [&] { return new_board(KeptBoards::words); });
+          own.words != nullptr) {
+        return own;
+      }
+    }
+    return new_board(words);
+  }
+#endif
+
  private:
   using Status = LOCKSTEP_RUNTIME(Error_t);
   using Pool = LOCKSTEP_RUNTIME(MemPool_t);
@@ -147,6 +168,14 @@ class StreamDevice : public Gpu<StreamDevice> {
     }
     check(entry.start(callable, static_cast<unsigned>(groups), index_, stream_),
           "a kernel could not be launched");
+  }
+
+  gpu::Board new_board(std::int64_t words) const {
+    const auto bytes = static_cast<std::size_t>(words) * sizeof(std::uint64_t);
+    gpu::Board cleared{allocate(bytes), 1};
+    check(LOCKSTEP_RUNTIME(MemsetAsync)(cleared.words.get(), 0, bytes, stream_),
+          "memory could not be cleared");
+    return cleared;
   }
 
   /// For a question that the runtime answers with an error.

@@ -96,6 +96,8 @@ bool split_kept_group(Groups& groups, const Plan& plan, const Shape& shape) {
 Placement placement_in(const Shape& results, const Groups& groups) {
   const Slots strides = dense_strides(results);
   Placement decoded{dense_line_strides(groups[0].size, groups[1].size)};
+  // A reduction's result has one place, whichever segment writes it.
+  decoded.strides[1] = groups[1].count > 0 ? decoded.strides[1] : 0;
   Placement linear{};
   bool is_linear = true;
   for (int at = 0; const SlotOrder& group : groups) {
@@ -140,21 +142,18 @@ LineLoops LineLoops::of(const Lines& lines, LineUse use, int result_size) {
 LineLoops LineLoops::of_totals(const void* totals, std::int64_t segments) const {
   const Shape shape = make_shape("reduce", std::array{extents[2], segments, extents[0]});
   const Operand source = dense_operand(totals, result_size, shape);
-  LineLoops loops{use,
-                  result_size,
-                  shape.extents,
-                  make_plan(shape, {&source, 1}, {}, flip_map(shape, 0)),
-                  false,
-                  byte_strides(source),
-                  result_strides,
-                  placement};
-  if (loops.plan.fits_32_bits) {
-    loops.is_plain = true;
-    loops.plan.loops = shape;
-    loops.plan.sources[0].address.slopes = source.address.slopes;
-    loops.plan.sources[0].high = shape.extents;
+  // Indices of 64 bits are decoded, which is quicker with all three loops merged into one.
+  Plan dense = make_plan(shape, {&source, 1}, {}, flip_map(shape, 0));
+  const bool plain = dense.fits_32_bits;
+  if (plain) {
+    AxisMap three;
+    for (int slot = 0; slot < 3; ++slot) {
+      three.prepend(shape.extents[slot], 1, source.address.slopes[slot]);
+    }
+    dense.change_loops(three);
   }
-  return loops;
+  return {use,   result_size,          shape.extents,  std::move(dense),
+          plain, byte_strides(source), result_strides, placement};
 }
 
 }  // namespace lockstep::detail::gpu

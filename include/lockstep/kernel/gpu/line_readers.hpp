@@ -10,7 +10,7 @@ namespace lockstep::detail::gpu {
 /// Where a pack that starts at some place in a tile lies, for lines that are not interleaved.
 struct PackPlace {
   LOCKSTEP_INLINE PackPlace(const LineTile& tile, std::uint32_t group, std::uint32_t place) {
-    const Coordinates<3> index = tile.decode(group);
+    const Coordinates<3> index = tile.index_of(group);
     at[0] = (index[1] << tile.bits[1]) + (place & ((1U << tile.levels()) - 1));
     at[1] = (index[2] << tile.bits[2]) + (place >> tile.levels());
     const bool in_line = at[0] < static_cast<std::uint32_t>(tile.extents[1]);

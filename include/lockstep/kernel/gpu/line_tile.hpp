@@ -40,8 +40,18 @@ struct LineTile {
   LineTile(const LineLoops& loops, WholeLines whole_lines);
 
   LOCKSTEP_INLINE int levels() const { return bits[1]; }
-  /// The number of groups along a line.
+  /// The number of groups along a line. It is 1 if a thread holds several lines.
   LOCKSTEP_INLINE std::int64_t segments() const { return std::int64_t{last_tile[1]} + 1; }
+
+  /// One for each segment of each line.
+  std::int64_t entries() const { return extents[0] * segments() * extents[2]; }
+
+  /// Groups take all the lines' first segments, then their second, and so on. A group that needs
+  /// earlier segments' totals thus finds them soonest.
+  LOCKSTEP_INLINE Coordinates<3> index_of(std::uint32_t group) const {
+    const Coordinates<3> at = decode(group);
+    return {{at[0], at[2], at[1]}};
+  }
 
   LOCKSTEP_INLINE Row<std::int64_t, 3> corner(const Coordinates<3>& index) const {
     return {{std::int64_t{index[0]} * sides[0], std::int64_t{index[1]} * sides[1],
@@ -66,9 +76,8 @@ struct LineTile {
 
   Row<std::int64_t, 3> extents;
   Row<int, 3> bits;
-  /// Where the order is free, a group combines this many tiles along the line as it reads them.
-  std::uint32_t rounds = 1;
-  /// What a group covers, in all its rounds.
+  /// What a group covers. Where the order is free, that may be several tiles along the line, which
+  /// it combines in rounds as it reads them.
   Coordinates<3> sides;
   Coordinates<3> last_tile;
   Coordinates<3> last_side;
@@ -92,7 +101,7 @@ struct Striping {
 
   LOCKSTEP_INLINE Stripe stripe(const LineTile& tile, std::uint32_t group,
                                 std::uint32_t thread) const {
-    const Coordinates<3> index = tile.decode(group);
+    const Coordinates<3> index = tile.index_of(group);
     Stripe result{tile.corner(index), 0, 0, 0, 0};
     Coordinates<3> local;
     Row<std::int32_t, 3> left;

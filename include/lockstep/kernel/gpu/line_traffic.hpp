@@ -115,24 +115,39 @@ struct TileTraffic {
     }
   }
 
-  /// Writes the value at the start of each line, taking the segment for the place.
-  LOCKSTEP_DEVICE_INLINE void write_line_starts(const Held<T>& values, T* results,
-                                                const Placement& placement) const {
+  /// Writes the value at the start of each line, where a thread holds part of one. The segment is
+  /// taken for the place.
+  LOCKSTEP_DEVICE_INLINE void write_line_start(T value, T* results,
+                                               const Placement& placement) const {
     const std::uint32_t first = group.thread() * held;
-    if (tile.levels() >= held_levels) {
-      if ((first & ((1U << tile.levels()) - 1)) == 0) {
-        write_entry(results, placement, first >> tile.levels(), values[0]);
-      }
+    if ((first & ((1U << tile.levels()) - 1)) != 0) {
       return;
     }
+    if (const std::int64_t entry =
+            tile.entry(tile.index_of(group.index()), first >> tile.levels(), placement.strides);
+        entry >= 0) {
+      results[placement.offset(entry)] = canonical(Packet<T, 1>(value))[0];
+    }
+  }
+
+  /// The same, where a thread holds several lines.
+  LOCKSTEP_DEVICE_INLINE void write_line_starts(const Held<T>& values, T* results,
+                                                const Placement& placement) const {
     LOCKSTEP_UNROLL
     for (int at = 0; at < held; ++at) {
       own()[at] = values[at];
     }
     group.barrier();
-    for (std::uint32_t line = group.thread(); line < 1U << (tile_levels - tile.levels());
-         line += tile_threads) {
-      write_entry(results, placement, line, shared.tile[banked(line << tile.levels())]);
+    const Coordinates<3> index = tile.index_of(group.index());
+    const std::int64_t corner = tile.entry(index, 0, placement.strides);
+    if (placement.loops == 0) {
+      T* const first = computed_here(results + corner);
+      for_each_line(index, placement.strides,
+                    [&](std::int64_t past, T value) { first[past] = value; });
+    } else {
+      for_each_line(index, placement.strides, [&](std::int64_t past, T value) {
+        results[placement.offset(corner + past)] = value;
+      });
     }
   }
 
@@ -178,11 +193,20 @@ struct TileTraffic {
     }
   }
 
-  LOCKSTEP_DEVICE_INLINE void write_entry(T* results, const Placement& placement,
-                                          std::uint32_t line, T value) const {
-    if (const std::int64_t entry = tile.entry(tile.decode(group.index()), line, placement.strides);
-        entry >= 0) {
-      results[placement.offset(entry)] = canonical(Packet<T, 1>(value))[0];
+  /// Calls write(how far its result lies past the tile's first, its first value) for this thread's
+  /// share of the lines in shared memory.
+  template <class Write>
+  LOCKSTEP_DEVICE_INLINE void for_each_line(const Coordinates<3>& index,
+                                            const Row<std::int64_t, 3>& strides,
+                                            const Write& write) const {
+    const std::uint32_t width = tile.side(index, 0);
+    const std::uint32_t end = tile.side(index, 2) << tile.bits[0];
+    LOCKSTEP_NO_UNROLL
+    for (std::uint32_t line = group.thread(); line < end; line += tile_threads) {
+      if (const std::uint32_t inner = line & (tile.sides[0] - 1); inner < width) {
+        const Packet<T, 1> value = shared.tile[banked(line << tile.levels())];
+        write(inner * strides[0] + (line >> tile.bits[0]) * strides[2], canonical(value)[0]);
+      }
     }
   }
 };

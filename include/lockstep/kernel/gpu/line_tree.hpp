@@ -21,6 +21,14 @@ LOCKSTEP_DEVICE_INLINE T subtree(const Monoid<T, Op>& monoid, const T* leaves) {
   }
 }
 
+template <int Count, class T, class Op>
+LOCKSTEP_DEVICE_INLINE void put_before_each(const Monoid<T, Op>& monoid, T sibling, T* values) {
+  LOCKSTEP_UNROLL
+  for (int at = 0; at < Count; ++at) {
+    values[at] = combine(monoid, sibling, values[at]);
+  }
+}
+
 template <class T, class Group>
 LOCKSTEP_DEVICE_INLINE T exchange(const Group& group, T value, int distance) {
   using Bits = UnsignedOfSize<sizeof(T)>;
@@ -95,14 +103,6 @@ struct TileWork : TileTraffic<T, Group> {
     return values;
   }
 
-  template <int Count, class Op>
-  static LOCKSTEP_DEVICE_INLINE void put_before(const Monoid<T, Op>& monoid, T sibling, T* values) {
-    LOCKSTEP_UNROLL
-    for (int at = 0; at < Count; ++at) {
-      values[at] = combine(monoid, sibling, values[at]);
-    }
-  }
-
  private:
   /// From a thread's total to its line's, putting each left sibling before `Count` prefixes.
   template <int Count, int Level = held_levels, class Op>
@@ -127,7 +127,7 @@ struct TileWork : TileTraffic<T, Group> {
         }
         const bool later = (thread & distance) != 0;
         if (later) {
-          put_before<Count>(monoid, sibling, prefixes);
+          put_before_each<Count>(monoid, sibling, prefixes);
         }
         total = combine(monoid, later ? sibling : total, later ? total : sibling);
         return climb<Count, Level + 1>(monoid, total, round, prefixes);

@@ -66,7 +66,9 @@ struct RowTiles {
         inside, invoke_on_device(typename Program::Term{}, centred), All(Program::sum().identity)));
     const All scale =
         per_place(program.scale_from(per_row(work, work.totals(Program::sum(), terms, 1)), shift));
-    if constexpr (Program::reduces) {
+    if constexpr (Program::reduces && LongRows) {
+      work.write_line_start(scale[0], results.data, results.placement);
+    } else if constexpr (Program::reduces) {
       work.write_line_starts(to_stored(scale), results.data, results.placement);
     } else {
       const All unscaled = Program::finishes_terms ? All::load(terms.at) : centred;

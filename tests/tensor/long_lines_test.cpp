@@ -1,0 +1,56 @@
+// Lines of many tiles, whose totals a GPU combines in blocks, and blocks of blocks.
+#include "support/device.hpp"
+#include "support/random.hpp"
+
+namespace {
+
+using Shape = std::array<std::int64_t, 3>;
+
+/// [outer][length][inner]: from one line a tile to the most, and across several levels of blocks.
+/// Extremes cut even short lines into pieces.
+constexpr Shape shapes[] = {{1, 4'200'001, 1}, {3, 270'000, 1}, {1, 600'000, 3},
+                            {2, 9000, 70},     {1, 281, 3001},  {1, 32'768, 32},
+                            {120'000, 5, 1},   {1, 3, 200'000}, {9000, 27, 3}};
+
+template <class T, class Check>
+void for_each_shape(Check check) {
+  for (const Shape& shape : shapes) {
+    SCOPED_TRACE(testing::PrintToString(shape));
+    const std::vector<T> values = Random(1).moderate<T>(shape[0] * shape[1] * shape[2]);
+    const auto here = ls::view(values.data(), shape);
+    check(here.to(Device()), here);
+  }
+}
+
+template <class T>
+void check_sums() {
+  for_each_shape<T>([](const auto& x, const auto& here) {
+    EXPECT_EQ(ls::checksum(ls::sum(x, 1)), ls::checksum(ls::sum(here, 1)));
+    EXPECT_EQ(ls::checksum(ls::cumsum(x, 1)), ls::checksum(ls::cumsum(here, 1)));
+  });
+}
+
+DEVICE_TEST(LongLines, HaveTheCpusSums) {
+  check_sums<float>();
+  check_sums<double>();
+}
+
+DEVICE_TEST(LongLines, HaveTheCpusExtremes) {
+  for_each_shape<float>([](const auto& x, const auto& here) {
+    EXPECT_EQ(ls::checksum(ls::argmax(x, 1)), ls::checksum(ls::argmax(here, 1)));
+    EXPECT_EQ(ls::checksum(ls::min(ls::cast<std::int16_t>(x * 100), 1)),
+              ls::checksum(ls::min(ls::cast<std::int16_t>(here * 100), 1)));
+  });
+}
+
+DEVICE_TEST(LongLines, PutTheirTotalsInPlaceFromAnyLayout) {
+  const std::vector<float> values = Random(2).moderate<float>(700 * 30 * 6 * 5);
+  const auto here = ls::view(values.data(), {700, 30, 6, 5});
+  const auto x = here.to(Device());
+  EXPECT_EQ(ls::checksum(ls::sum(ls::transpose(x, {0, 3, 1, 2}), 0)),
+            ls::checksum(ls::sum(ls::transpose(here, {0, 3, 1, 2}), 0)));
+  EXPECT_EQ(ls::checksum(ls::sum(ls::transpose(x), -1)),
+            ls::checksum(ls::sum(ls::transpose(here), -1)));
+}
+
+}  // namespace
