@@ -19,6 +19,14 @@ struct KeyOfPlace : Operation<2, Domain::anything> {
   }
 };
 
+/// Keeps the greatest key, and gives its place.
+struct GreatestKey : function::maximum {
+  template <class P>
+  static LOCKSTEP_INLINE P finish(const P& key) {
+    return ~key & 0xffffffff;
+  }
+};
+
 struct IsOrIsNan {
   template <class P>
   LOCKSTEP_INLINE auto operator()(const P& value, const P& extreme) const {
@@ -66,9 +74,9 @@ struct PlaceOfExtreme {
       if (axes.length(array.dimensions()) <= std::int64_t{1} << 32) {
         const auto key = make_apply<std::int64_t>(
             KeyOfPlace<Largest>{}, formula_as<Ranked<Value>>(name, array), place.formula());
-        auto keys = Greatest{}(combine<std::int64_t>(name, key, array, place), axes, name);
-        keys = ~keys & 0xffffffff;
-        return keys;
+        return reduce_lines<std::int64_t>(
+            name, combine<std::int64_t>(name, key, array, place), axes,
+            Monoid<std::int64_t, GreatestKey>{{}, lowest<std::int64_t>}, std::nullopt);
       }
     }
     const auto extreme = Extreme<Largest, false, false>{}(array, axes.kept(array), name);
