@@ -55,12 +55,30 @@ struct mod : Operation<2, Domain::numbers> {
 template <class T, bool Remainder>
 struct FloorDivideBy : Operation<1, Domain::integers> {
   static constexpr const char* name = Remainder ? "mod_by_divisor" : "floor_divide_by_divisor";
+  using Unsigned = UnsignedOfSize<sizeof(T)>;
   Divisor<T> divisor;
+  Divisor<Unsigned> magnitude{is_negative() ? 0 - static_cast<Unsigned>(divisor.value())
+                                            : static_cast<Unsigned>(divisor.value())};
 
+  LOCKSTEP_INLINE constexpr bool is_negative() const {
+    return std::is_signed_v<T> && static_cast<SignedOfSize<sizeof(T)>>(divisor.value()) < 0;
+  }
+
+  /// Below zero, y / d rounds down to ~(~y / d). A negative divisor gives its sign to y, and the
+  /// most negative x then counts as unsigned.
   template <class P>
   LOCKSTEP_INLINE P operator()(const P& x) const {
-    const auto both = rounded_down(x, P(divisor.value()), x / divisor);
-    return Remainder ? both.remainder : both.quotient;
+    const P kept(divisor.value() == 0 ? T(0) : static_cast<T>(~Unsigned{0}));
+    P quotient;
+    if constexpr (std::is_signed_v<T>) {
+      const P flips(is_negative() ? -1 : 0);
+      const P y = (x ^ flips) - flips;
+      const P below = (y & ~(x & flips) & kept) >> (bit_count<T> - 1);
+      quotient = P::wrap((y ^ below).unsigned_lanes() / magnitude) ^ below;
+    } else {
+      quotient = x / divisor;
+    }
+    return Remainder ? (x & kept) - quotient * divisor.value() : quotient;
   }
 };
 
