@@ -16,6 +16,9 @@ namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 constexpr std::size_t least_large = 2 * huge_page;
+/// malloc may serve less from small pages, and offering those back costs more than a pass over
+/// them.
+constexpr std::size_t least_offered = std::size_t{32} << 20;
 
 /// Each holds a freed block that starts with its own size, or null. Without a lock, fork is safe.
 constinit std::atomic<void*> spares[4];
@@ -55,7 +58,9 @@ void release_large(void* memory, std::size_t bytes) {
     return;
   }
   // The system may take the pages back whenever it wants them, and they then read as zero.
-  madvise(memory, bytes / huge_page * huge_page, MADV_FREE);
+  if (bytes >= least_offered) {
+    madvise(memory, bytes / huge_page * huge_page, MADV_FREE);
+  }
   std::memcpy(memory, &bytes, sizeof(bytes));
   for (std::atomic<void*>& spare : spares) {
     memory = memory == nullptr ? nullptr : spare.exchange(memory);
