@@ -15,7 +15,8 @@ constexpr auto usage = R"(Options, each as --name value:
   min, max  1e2, 1e8   the range of their sizes, in elements
   case             runs only the case of this number
   only             runs only the families whose names contain this
-  seconds   0.005  spent timing a case, beyond three tries; the best counts
+  seconds   0.02   spent timing a case, and again its floor, beyond three tries; the best counts.
+                   A last-level cache takes a dozen passes to settle
   worst     20     how many cases to print
   explain   0      1 prints each expression's plan, for a dense target
   json             writes every result to this file
@@ -49,8 +50,8 @@ class Options {
 
  private:
   std::map<std::string, std::string> values_{
-      {"--seed", "1"},    {"--cases", "350"}, {"--min", "1e2"},       {"--max", "1e8"},
-      {"--case", ""},     {"--only", ""},     {"--seconds", "0.005"}, {"--worst", "20"},
+      {"--seed", "1"},    {"--cases", "350"}, {"--min", "1e2"},      {"--max", "1e8"},
+      {"--case", ""},     {"--only", ""},     {"--seconds", "0.02"}, {"--worst", "20"},
       {"--explain", "0"}, {"--json", ""}};
 };
 
