@@ -17,9 +17,9 @@ target_include_directories(lockstep PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(lockstep PRIVATE $<BUILD_INTERFACE:lockstep_build_options>)
 
-# The kernels' plain loops are left to the vectoriser.
-file(GLOB kernels kernel/cpu/*.cpp)
-set_source_files_properties(${kernels} PROPERTIES COMPILE_OPTIONS -O3)
+# These plain loops are left to the vectoriser.
+set_source_files_properties(kernel/cpu/operand_reader.cpp kernel/cpu/scattered_reader.cpp
+  PROPERTIES COMPILE_OPTIONS -O3)
 
 # Users need no OpenMP flag. threads.cpp tells ThreadSanitizer what OpenMP does, and must not be
 # instrumented itself.

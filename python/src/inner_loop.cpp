@@ -8,6 +8,7 @@
 
 #include "lockstep/core/error.hpp"
 #include "lockstep/kernel/cpu/map.hpp"
+#include "lockstep/kernel/cpu/map_dense.hpp"
 #include "lockstep/packet/environment.hpp"
 
 namespace lockstep::python {
@@ -91,7 +92,8 @@ void run_short(const detail::Producer& producer, std::span<const Run> inputs, co
   }
   const Run results = packed(output, most_inputs);
   const detail::DefaultEnvironment guard;
-  producer.run(producer.formula, operands, count, results.first, {scratch, buffer_size});
+  producer.run(producer.formula, operands, results.first,
+               detail::one_row(count, {scratch, buffer_size}));
   if (results != output) {
     copy(output, results, count);
   }

@@ -2,6 +2,8 @@
 // windows on memory. A lane is `unit` bytes, and a register or a window is `width` bytes.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "lockstep/packet/dispatch.hpp"
@@ -9,35 +11,83 @@
 
 namespace lockstep::detail {
 
+struct PickerShape {
+  int width;
+  int unit;
+  /// Whether storing some lanes is as fast as storing all.
+  bool masks;
+
+  /// One bit for each lane of an element at this byte.
+  std::uint64_t lanes_of(std::int64_t byte, int element_size) const {
+    const int shift = std::countr_zero(static_cast<unsigned>(unit));
+    return ((std::uint64_t{1} << (element_size >> shift)) - 1) << (byte >> shift);
+  }
+};
+
 struct Window {
+  explicit Window(std::int64_t first) : offset(first) { std::ranges::fill(index, 0xFF); }
+
+  /// Lets an element of the register come from the window. Both places count bytes.
+  void take(PickerShape picker, std::int64_t to, std::int64_t from, int element_size) {
+    const int shift = std::countr_zero(static_cast<unsigned>(picker.unit));
+    for (int byte = 0; byte < element_size; byte += picker.unit) {
+      index[to + byte + picker.unit - 1] = 0;
+      index[to + byte] = static_cast<std::uint8_t>((from + byte) >> shift);
+    }
+    lanes |= picker.lanes_of(to, element_size);
+  }
+
+  Window moved_to(std::int64_t first) const {
+    Window moved = *this;
+    moved.offset = first;
+    return moved;
+  }
+
   /// For each lane of the register: its first byte is the lane that it takes from the window, and
   /// its top bit is set if it takes none.
   std::uint8_t index[64];
-  /// The register's lanes that take one, and the window's lanes that are taken.
-  std::uint64_t lanes;
-  std::uint64_t taken;
+  /// The register's lanes that take one.
+  std::uint64_t lanes = 0;
   /// In bytes.
   std::int64_t offset;
 };
 
-struct PickerShape {
-  int width;
-  int unit;
-  /// Whether a window can be loaded in part.
-  bool masks;
-};
-
-/// A picker adds pick<Whole>(values, source, window), and `run`, which gives a kernel its
-/// instruction set. Unless `Whole`, only the lanes that are taken are loaded.
+/// A picker adds pick(values, a window's bytes, its pattern), and `run`, which gives a kernel its
+/// instruction set.
 template <int Width, int Unit, bool Masks>
 struct Picker {
   static constexpr PickerShape shape{Width, Unit, Masks};
+  static constexpr std::uint64_t all_lanes = ~std::uint64_t{0} >> (64 - Width / Unit);
   using Bytes = Vector<std::uint8_t, Width>;
+
+  struct Pattern {
+    Bytes index;
+    std::uint64_t lanes;
+  };
+
+  static LOCKSTEP_HOST_INLINE Pattern pattern_of(const Window& window) {
+    return {load(window.index), window.lanes};
+  }
+
+  static LOCKSTEP_HOST_INLINE Bytes repeat(std::uint64_t bits) {
+    return Bytes(typename Vector<std::uint64_t, Width>::Raw{} + bits);
+  }
 
   static LOCKSTEP_HOST_INLINE Bytes load(const void* source) {
     Bytes values;
     std::memcpy(&values.raw, source, Width);
     return values;
+  }
+
+  /// Reads at least `count` bytes, and none from `limit` on.
+  static LOCKSTEP_HOST_INLINE Bytes load_part(const std::byte* source, std::int64_t /*count*/,
+                                              const std::byte* limit) {
+    if (limit - source >= Width) [[likely]] {
+      return load(source);
+    }
+    std::byte some[Width]{};
+    std::copy(source, limit, some);
+    return load(some);
   }
 
   static LOCKSTEP_HOST_INLINE void store(std::byte* target, const Bytes& values) {
@@ -46,6 +96,10 @@ struct Picker {
 
   static LOCKSTEP_HOST_INLINE void store_lanes(std::byte* target, const Bytes& values,
                                                std::uint64_t lanes) {
+    if (lanes == all_lanes) {
+      store(target, values);
+      return;
+    }
     std::byte spilled[Width];
     store(spilled, values);
     for (; lanes != 0; lanes &= lanes - 1) {
@@ -62,17 +116,33 @@ struct Picker {
   }
 
 #if LOCKSTEP_X86
-#define LOCKSTEP_VBMI __attribute__((target("avx512f,avx512bw,avx512vbmi")))
+#define LOCKSTEP_VBMI \
+  __attribute__((target("avx512f,avx512dq,avx512bw,avx512vl,avx2,fma,f16c,bmi,bmi2,avx512vbmi")))
 
-struct VbmiPicker : Picker<64, 1, true> {
+template <int Unit>
+struct MaskingPicker : Picker<64, Unit, true> {
+  using Bytes = Vector<std::uint8_t, 64>;
+
+  LOCKSTEP_AVX512 static Bytes load_halves(const std::byte* low, const std::byte* high) {
+    return Bytes(LOCKSTEP_MM512(
+        inserti64x4,
+        _mm512_castsi256_si512(_mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(low))),
+        _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(high)), 1));
+  }
+
+  LOCKSTEP_AVX512 static Bytes load_part(const std::byte* source, std::int64_t count,
+                                         const std::byte* /*limit*/) {
+    return Bytes(_mm512_maskz_loadu_epi8((std::uint64_t{1} << count) - 1, source));
+  }
+};
+
+struct VbmiPicker : MaskingPicker<1> {
   LOCKSTEP_PICKER_RUN(LOCKSTEP_VBMI)
 
-  template <bool Whole>
-  LOCKSTEP_VBMI static Bytes pick(const Bytes& values, const std::byte* source,
-                                  const Window& window) {
-    return Bytes(_mm512_mask_permutexvar_epi8(
-        (__m512i)values.raw, window.lanes, _mm512_loadu_si512(window.index),
-        Whole ? _mm512_loadu_si512(source) : _mm512_maskz_loadu_epi8(window.taken, source)));
+  LOCKSTEP_VBMI static Bytes pick(const Bytes& values, const Bytes& window,
+                                  const Pattern& pattern) {
+    return Bytes(_mm512_mask_permutexvar_epi8((__m512i)values.raw, pattern.lanes,
+                                              (__m512i)pattern.index.raw, (__m512i)window.raw));
   }
 
   LOCKSTEP_VBMI static void store_lanes(std::byte* target, const Bytes& values,
@@ -81,16 +151,14 @@ struct VbmiPicker : Picker<64, 1, true> {
   }
 };
 
-struct Avx512Picker : Picker<64, 2, true> {
+struct Avx512Picker : MaskingPicker<2> {
   LOCKSTEP_PICKER_RUN(LOCKSTEP_AVX512)
 
-  template <bool Whole>
-  LOCKSTEP_AVX512 static Bytes pick(const Bytes& values, const std::byte* source,
-                                    const Window& window) {
-    return Bytes(_mm512_mask_permutexvar_epi16(
-        (__m512i)values.raw, static_cast<__mmask32>(window.lanes), _mm512_loadu_si512(window.index),
-        Whole ? _mm512_loadu_si512(source)
-              : _mm512_maskz_loadu_epi16(static_cast<__mmask32>(window.taken), source)));
+  LOCKSTEP_AVX512 static Bytes pick(const Bytes& values, const Bytes& window,
+                                    const Pattern& pattern) {
+    return Bytes(_mm512_mask_permutexvar_epi16((__m512i)values.raw,
+                                               static_cast<__mmask32>(pattern.lanes),
+                                               (__m512i)pattern.index.raw, (__m512i)window.raw));
   }
 
   LOCKSTEP_AVX512 static void store_lanes(std::byte* target, const Bytes& values,
@@ -102,11 +170,10 @@ struct Avx512Picker : Picker<64, 2, true> {
 struct Avx2Picker : Picker<32, 4, false> {
   LOCKSTEP_PICKER_RUN(LOCKSTEP_AVX2)
 
-  template <bool Whole>
-  LOCKSTEP_AVX2 static Bytes pick(const Bytes& values, const std::byte* source,
-                                  const Window& window) {
-    const auto index = (__m256i)load(window.index).raw;
-    const __m256i picked = _mm256_permutevar8x32_epi32((__m256i)load(source).raw, index);
+  LOCKSTEP_AVX2 static Bytes pick(const Bytes& values, const Bytes& window,
+                                  const Pattern& pattern) {
+    const auto index = (__m256i)pattern.index.raw;
+    const __m256i picked = _mm256_permutevar8x32_epi32((__m256i)window.raw, index);
     return Bytes(_mm256_blendv_ps((__m256)picked, (__m256)values.raw, (__m256)index));
   }
 };
@@ -114,12 +181,11 @@ struct Avx2Picker : Picker<32, 4, false> {
 struct Avx2BytePicker : Picker<16, 1, false> {
   LOCKSTEP_PICKER_RUN(LOCKSTEP_AVX2)
 
-  template <bool Whole>
-  LOCKSTEP_AVX2 static Bytes pick(const Bytes& values, const std::byte* source,
-                                  const Window& window) {
-    const auto index = (__m128i)load(window.index).raw;
-    const __m128i picked = _mm_shuffle_epi8((__m128i)load(source).raw, index);
-    return Bytes(_mm_blendv_epi8(picked, (__m128i)values.raw, index));
+  LOCKSTEP_AVX2 static Bytes pick(const Bytes& values, const Bytes& window,
+                                  const Pattern& pattern) {
+    const auto index = (__m128i)pattern.index.raw;
+    return Bytes(
+        _mm_blendv_epi8(_mm_shuffle_epi8((__m128i)window.raw, index), (__m128i)values.raw, index));
   }
 };
 #undef LOCKSTEP_VBMI
@@ -127,10 +193,9 @@ struct Avx2BytePicker : Picker<16, 1, false> {
 struct NeonPicker : Picker<16, 1, false> {
   LOCKSTEP_PICKER_RUN()
 
-  template <bool Whole>
-  static Bytes pick(const Bytes& values, const std::byte* source, const Window& window) {
+  static Bytes pick(const Bytes& values, const Bytes& window, const Pattern& pattern) {
     return Bytes(
-        vqtbx1q_u8((uint8x16_t)values.raw, (uint8x16_t)load(source).raw, vld1q_u8(window.index)));
+        vqtbx1q_u8((uint8x16_t)values.raw, (uint8x16_t)window.raw, (uint8x16_t)pattern.index.raw));
   }
 };
 #endif
@@ -153,6 +218,13 @@ void with_picker([[maybe_unused]] int element_size, [[maybe_unused]] Visit visit
     visit(NeonPicker{});
   }
 #endif
+}
+
+/// Without a picker, elements are copied one by one, about a cache line at a time.
+inline PickerShape picker_shape(int element_size) {
+  PickerShape shape{64, 1, true};
+  with_picker(element_size, [&]<class P>(P /*picker*/) { shape = P::shape; });
+  return shape;
 }
 
 }  // namespace lockstep::detail

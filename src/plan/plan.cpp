@@ -110,6 +110,10 @@ bool Plan::remaps() const {
   return std::ranges::any_of(sources, [](const Access& source) { return !source.terms.empty(); });
 }
 
+std::size_t Plan::first_like(const Access& source) const {
+  return static_cast<std::size_t>(std::ranges::find(sources, source) - sources.begin());
+}
+
 Plan make_plan(const Shape& shape, std::span<const Operand> sources,
                std::span<const Operand> targets, const AxisMap& order) {
   Plan plan{.loops = order.shape, .sources = {}, .targets = {}};

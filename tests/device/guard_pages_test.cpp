@@ -102,9 +102,21 @@ TEST(GuardPages, SurroundShorts) { check_shapes<std::int16_t>(); }
 TEST(GuardPages, SurroundFloats) { check_shapes<float>(); }
 TEST(GuardPages, SurroundDoubles) { check_shapes<double>(); }
 
+/// Large enough for squares, whose windows are wider than these rows.
+TEST(GuardPages, SurroundShortRowsThatAreTransposed) {
+  const GuardedPages pages(sizeof(std::int16_t) * 2 * 1031 * 13);
+  for (const int columns : {5, 9, 13}) {
+    for (const bool at_end : {false, true}) {
+      check_matrix<std::uint8_t>(
+          ls::transpose(pages.matrix<std::uint8_t>(1031, columns, 1, at_end)));
+      check_matrix<std::int16_t>(pages.matrix<std::int16_t>(1031, columns, 2, at_end));
+    }
+  }
+}
+
 /// Large enough for threads, and for stores that bypass the cache.
 TEST(LargeArray, StaysWithinItsGuardPages) {
-  constexpr int side = 1801;
+  constexpr int side = 2521;
   const GuardedPages pages(sizeof(float) * side * side);
   check_matrix<float>(pages.matrix<float>(side, side, 1, true));
 }

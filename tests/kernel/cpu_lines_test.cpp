@@ -1,4 +1,6 @@
 // Whatever blocks the CPU takes, and however it turns them, each line has the bits of the one tree.
+#include <cmath>
+
 #include "support.hpp"
 #include "support/tree.hpp"
 
@@ -42,6 +44,85 @@ void check_sums_and_scans() {
 TEST(CpuLines, SumAndScanAnyStrides) {
   check_sums_and_scans<float>();
   check_sums_and_scans<double>();
+}
+
+/// Calls check(an array, one of its lines along axis 1, its outer and inner place) for the lengths
+/// and row sizes at which registers are shared in another way.
+template <class T, class Check>
+void for_short_and_narrow(const std::vector<T>& values, Check check) {
+  for (const std::int64_t length : {1, 2, 3, 4, 5, 7, 8, 9, 12, 16, 17, 31, 33, 40, 65, 129, 300}) {
+    for (const std::int64_t inner : {1, 2, 3, 4, 5, 8, 9, 17, 47, 70}) {
+      const std::int64_t outer = 5000 / (length * inner) + 2;
+      const auto dense = ls::view(values.data(), {outer, length, inner});
+      const auto cropped =
+          ls::view(values.data(), {outer, length, inner}, {length * inner + 3, inner, 1});
+      for (const auto& x :
+           {dense, cropped, ls::flip(dense, 0), ls::flip(dense, 1), ls::flip(dense, 2),
+            ls::view(values.data(), {outer, length, inner}, {1, outer, outer * length})}) {
+        SCOPED_TRACE(testing::PrintToString(x.shape()) + testing::PrintToString(x.strides()));
+        on_each_isa([&] {
+          const auto check_line = check(x);
+          for (const std::int64_t at : {std::int64_t{0}, outer * inner / 3, outer * inner - 1}) {
+            check_line(ls::to_vector(x(at / inner, ls::whole, at % inner)), at / inner, at % inner);
+          }
+        });
+        ASSERT_FALSE(testing::Test::HasFailure());
+      }
+    }
+  }
+}
+
+constexpr std::int64_t enough_values = 50'000;
+
+template <class T>
+void check_short_sums() {
+  for_short_and_narrow(Random(2).moderate<T>(enough_values), [](const auto& x) {
+    return [totals = ls::sum(x, 1), prefixes = ls::cumsum(x, 1)](const auto& line, auto outer,
+                                                                 auto inner) {
+      EXPECT_EQ(totals(outer, inner), tree(line.data(), line.size(), std::plus<>()));
+      for (std::size_t count = line.size(); count > 0; count -= 1 + count / 8) {
+        EXPECT_EQ(prefixes(outer, count - 1, inner), tree(line.data(), count, std::plus<>()));
+      }
+    };
+  });
+}
+
+TEST(CpuLines, SumAndScanShortLinesAndNarrowRows) {
+  check_short_sums<float>();
+  check_short_sums<double>();
+}
+
+template <class T>
+void check_short_extremes() {
+  for_short_and_narrow(Random(3).many<T>(enough_values), [](const auto& x) {
+    return [least = ls::min(x, 1), most = ls::max(x, 1)](const auto& line, auto outer, auto inner) {
+      EXPECT_EQ(least(outer, inner), std::ranges::min(line));
+      EXPECT_EQ(most(outer, inner), std::ranges::max(line));
+    };
+  });
+}
+
+TEST(CpuLines, FindTheExtremesOfNarrowIntegers) {
+  check_short_extremes<std::uint8_t>();
+  check_short_extremes<std::int16_t>();
+}
+
+TEST(CpuLines, FindTheFirstPlaceAmongTiesInfinitiesAndNans) {
+  Random random(4);
+  const float infinity = std::numeric_limits<float>::infinity();
+  const std::array rare{std::numeric_limits<float>::quiet_NaN(), infinity, -infinity};
+  std::vector<float> values(enough_values);
+  for (float& value : values) {
+    value = random.one_in(150) ? rare[random.bits() % 3]
+                               : std::array{-1.0F, -0.0F, 0.0F}[random.bits() % 3];
+  }
+  for_short_and_narrow(values, [](const auto& x) {
+    return [places = ls::argmax(x, 1)](const auto& line, auto outer, auto inner) {
+      const auto nan = std::ranges::find_if(line, [](float value) { return std::isnan(value); });
+      EXPECT_EQ(places(outer, inner),
+                (nan != line.end() ? nan : std::ranges::max_element(line)) - line.begin());
+    };
+  });
 }
 
 TEST(CpuLines, FindTheFirstGreatestInAnyStrides) {

@@ -60,9 +60,67 @@ TEST(CpuMap, FollowsReshapesRepeatsAndTiles) {
   check_program<float, 3>([](auto& chain, const auto& view) { return chain.cycle(view); });
 }
 
+TEST(CpuMap, CopiesEachPartOfAConcatenation) {
+  const auto joined = [](auto& chain, const auto& view) { return chain.concatenate(view); };
+  check_program<std::uint8_t, 3>(joined);
+  check_program<float, 3>(
+      [&](auto& chain, const auto& view) { return chain.rearrange(joined(chain, view)); });
+}
+
+TEST(CpuMap, JoinsInterleavedPartsInSeveralSlabs) {
+  constexpr std::int64_t rows = 400'000;
+  const auto x = ls::eval(ls::reshape(ls::arange<int>(4 * rows), {rows, 4}));
+  const auto columns = [&](int first, int end) { return x(ls::whole, ls::range(first, end)); };
+  EXPECT_EQ(ls::checksum(ls::eval(ls::concatenate(columns(0, 1), columns(1, 3), columns(3, 4), 1))),
+            ls::checksum(x));
+}
+
+TEST(CpuMap, ReshapesFromOnePermutationIntoAnotherInSeveralSlabs) {
+  const auto x = ls::eval(ls::reshape(ls::arange<int>(301 * 7 * 433), {301, 7, 433}));
+  for (const std::array<int, 3> order : {std::array{2, 1, 0}, {1, 0, 2}, {0, 2, 1}}) {
+    const auto source = ls::flip(ls::transpose(x, order), 1);
+    const std::vector<int> wanted = ls::to_vector(source * 3);
+    auto room = ls::zeros<int>({7, 301, 433});
+    auto target = ls::transpose(room, {2, 0, 1});
+    target(ls::ellipsis) = ls::reshape(source, target.shape()) * 3;
+    EXPECT_TRUE(ls::to_vector(target) == wanted);
+  }
+}
+
+TEST(CpuMap, TransposesPixelsAndShortAxesOfEverySize) {
+  const auto check = []<class T>(T /*type*/, std::int64_t depth) {
+    const auto values = Random(5).many<T>(70 * 131 * depth);
+    const auto x = ls::view(values.data(), {70, 131, depth});
+    for (const std::array<int, 3> order :
+         {std::array{1, 0, 2}, {2, 0, 1}, {0, 2, 1}, {2, 1, 0}, {1, 2, 0}}) {
+      const auto turned = ls::flip(ls::transpose(x, order), 2);
+      on_each_isa([&] {
+        const auto copy = ls::eval(turned);
+        const T* next = copy.data();
+        const auto [strides, shape] = std::pair(turned.strides(), turned.shape());
+        std::int64_t wrong = 0;
+        for (std::int64_t row = 0; row < shape[0] * shape[1]; ++row) {
+          const T* const first =
+              turned.data() + row / shape[1] * strides[0] + row % shape[1] * strides[1];
+          for (std::int64_t column = 0; column < shape[2]; ++column) {
+            wrong += *next++ == first[column * strides[2]] ? 0 : 1;
+          }
+        }
+        EXPECT_EQ(wrong, 0) << ls::explain(turned);
+      });
+    }
+  };
+  for (const std::int64_t depth : {2, 3, 4, 5, 7, 8, 9, 13, 17}) {
+    check(std::uint8_t{}, depth);
+    check(std::int16_t{}, depth);
+    check(std::int32_t{}, depth);
+    check(std::int64_t{}, depth);
+  }
+}
+
 TEST(CpuMap, StreamsTilesWhoseRowsStartAnywhere) {
-  const std::int64_t rows = 1301;
-  const std::int64_t columns = 1277;
+  const std::int64_t rows = 1801;
+  const std::int64_t columns = 1777;
   const auto x = ls::eval(ls::reshape(ls::arange<double>(rows * columns), {rows, columns}));
   const auto turned = ls::to_vector(ls::transpose(x));
   std::int64_t right = 0;

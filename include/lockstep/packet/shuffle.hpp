@@ -1,64 +1,88 @@
-// The moves between lanes that reductions and scans need on the CPU.
+// The moves between lanes that reductions and scans need on the CPU. Their patterns are data.
 #pragma once
 
-#include <utility>
-
-#include "lockstep/packet/operations.hpp"
+#include "lockstep/packet/dispatch.hpp"
+#include "lockstep/packet/memory.hpp"
 
 namespace lockstep::detail {
 
-/// Lane k of the result is lane Pattern::source(k, lanes) of a followed by b.
-template <class Pattern, class Register, int... Lane>
-LOCKSTEP_HOST_INLINE Register shuffle(const Register& a, const Register& b,
-                                      std::integer_sequence<int, Lane...> /*lanes*/) {
-  if constexpr (sizeof...(Lane) == 1) {
-    return Pattern::source(0, 1) == 0 ? a : b;
-  } else {
-#if defined(__clang__)
-    return Register(
-        __builtin_shufflevector(a.raw, b.raw, Pattern::source(Lane, sizeof...(Lane))...));
-#else
-    // g++ has the builtin above too, but nvcc drops the pack expansion from it.
-    using Indices = std::remove_cvref_t<decltype(a.raw < b.raw)>;
-    const Indices sources = {Pattern::source(Lane, sizeof...(Lane))...};
-    return Register(__builtin_shuffle(a.raw, b.raw, sources));
+// Defined only where there are vector units: nvcc refuses it in its device pass.
+template <class T, int Bytes>
+struct Vector;
+
+/// A packet of exactly one register.
+template <class T, class Isa>
+using OneRegister = Packet<T, Isa::template lanes<(sizeof(T) == 8 ? 8 : 4)>, Isa>;
+
+/// For each 32-bit word of a register, the word that it takes from two registers in a row.
+struct WordSources {
+  std::uint32_t words[16];
+};
+
+#if LOCKSTEP_X86
+using Words512 = Vector<std::uint32_t, 64>;
+using Words256 = Vector<std::uint32_t, 32>;
+
+LOCKSTEP_AVX512 inline Words512 take_words(const Words512& from, const Words512& a) {
+  return Words512(LOCKSTEP_MM512(permutexvar_epi32, (__m512i)from.raw, (__m512i)a.raw));
+}
+
+LOCKSTEP_AVX512 inline Words512 take_words(const Words512& from, const Words512& a,
+                                           const Words512& b) {
+  return Words512(_mm512_permutex2var_epi32((__m512i)a.raw, (__m512i)from.raw, (__m512i)b.raw));
+}
+
+LOCKSTEP_AVX2 inline Words256 take_words(const Words256& from, const Words256& a) {
+  return Words256(_mm256_permutevar8x32_epi32((__m256i)a.raw, (__m256i)from.raw));
+}
+
+LOCKSTEP_AVX2 inline Words256 take_words(const Words256& from, const Words256& a,
+                                         const Words256& b) {
+  return Words256(_mm256_blendv_ps((__m256)take_words(from, a).raw, (__m256)take_words(from, b).raw,
+                                   (__m256)(from.raw << 28)));
+}
+#elif LOCKSTEP_NEON
+using Words128 = Vector<std::uint32_t, 16>;
+
+inline Words128 take_words(const Words128& from, const Words128& a, const Words128& b) {
+  const uint8x16x2_t both{{(uint8x16_t)a.raw, (uint8x16_t)b.raw}};
+  return Words128(vqtbl2q_u8(both, (uint8x16_t)(from.raw * 0x04040404U + 0x03020100U)));
+}
+
+inline Words128 take_words(const Words128& from, const Words128& a) {
+  return take_words(from, a, a);
+}
 #endif
+
+/// A pattern in a register, for packets of one register.
+template <class P>
+class Shuffle {
+ public:
+  Shuffle() = default;
+
+  LOCKSTEP_HOST_INLINE explicit Shuffle([[maybe_unused]] const WordSources& sources) {
+    if constexpr (P::size > 1) {
+      __builtin_memcpy(&from_.raw, sources.words, sizeof(from_.raw));
+    }
   }
-}
 
-/// For packets of one register.
-template <class Pattern, class P>
-LOCKSTEP_HOST_INLINE P shuffle(const P& a, const P& b) {
-  return P(typename P::Storage{shuffle<Pattern>(a.registers.only, b.registers.only,
-                                                std::make_integer_sequence<int, P::size>{})});
-}
-
-template <int Parity>
-struct EveryOther {
-  static constexpr int source(int lane, int /*lanes*/) { return 2 * lane + Parity; }
-};
-
-template <int Distance>
-struct Partner {
-  static constexpr int source(int lane, int /*lanes*/) { return lane ^ Distance; }
-};
-
-struct LastLane {
-  static constexpr int source(int /*lane*/, int lanes) { return lanes - 1; }
-};
-
-/// In each block of 2 * Half lanes, the last lane of the lower half.
-template <int Half>
-struct EndOfLowerHalf {
-  static constexpr int source(int lane, int /*lanes*/) { return (lane & -2 * Half) + Half - 1; }
-};
-
-/// In each block of 2 * Half lanes, the lower half from a and the upper half from b.
-template <int Half>
-struct UpperHalvesFromSecond {
-  static constexpr int source(int lane, int lanes) {
-    return (lane & Half) != 0 ? lane + lanes : lane;
+  /// A packet of one lane stays as it is.
+  template <class... Second>
+  LOCKSTEP_HOST_INLINE P operator()(const P& first, const Second&... second) const {
+    if constexpr (P::size == 1) {
+      return first;
+    } else {
+      using Register = std::remove_cvref_t<decltype(first.registers.only)>;
+      return P(typename P::Storage{Register(
+          take_words(from_, Words(first.registers.only.raw), Words(second.registers.only.raw)...)
+              .raw)});
+    }
   }
+
+ private:
+  using Words = std::conditional_t<P::size == 1, int,
+                                   Vector<std::uint32_t, int{P::size * sizeof(typename P::Lane)}>>;
+  Words from_{};
 };
 
 /// 0, 1, 2 and so on.
@@ -68,8 +92,32 @@ LOCKSTEP_HOST_INLINE P lane_numbers() {
   return P::load(numbers);
 }
 
-/// A packet of exactly one register.
-template <class T, class Isa>
-using OneRegister = Packet<T, Isa::template lanes<(sizeof(T) == 8 ? 8 : 4)>, Isa>;
+/// Under AVX-512 a partial load or store is as fast as a whole one, and so needs no branch.
+template <class P>
+inline constexpr bool masks_freely = P::size * sizeof(typename P::Lane) == 64;
+
+/// Reads the first `count` lanes, from none to all; the others are 0.
+template <class P>
+LOCKSTEP_HOST_INLINE P load_some(const ValueOf<P>* source, int count) {
+  if constexpr (masks_freely<P>) {
+    return P(across::load<typename P::Isa, typename P::Storage, typename P::Lane>(source, count));
+  } else {
+    return count > 0 ? load_up_to<P::size, typename P::Isa>(source, count) : P(0);
+  }
+}
+
+template <class P>
+LOCKSTEP_HOST_INLINE void store_some(ValueOf<P>* target, const P& values, int count) {
+  if constexpr (masks_freely<P>) {
+    across::store<typename P::Isa, typename P::Lane>(target, values.registers, count);
+  } else if (count > 0) {
+    store_up_to(target, values, count);
+  }
+}
+
+/// How many of `most` lanes have an element, if so many are left.
+LOCKSTEP_HOST_INLINE int lanes_for(std::int64_t left, std::int64_t most) {
+  return static_cast<int>(left < 0 ? 0 : left < most ? left : most);
+}
 
 }  // namespace lockstep::detail

@@ -21,6 +21,8 @@ struct Access {
 
   /// Whether it is one unbroken row-major run over these loops.
   bool is_dense(const Shape& loops) const;
+
+  friend bool operator==(const Access&, const Access&) = default;
 };
 
 struct Plan {
@@ -36,6 +38,10 @@ struct Plan {
   void change_loops(const AxisMap& map);
 
   bool remaps() const;
+
+  /// The first source that is the same as this one.
+  std::size_t first_like(const Access& source) const;
+  bool repeats(const Access& source) const { return &sources[first_like(source)] != &source; }
 };
 
 /// The loops run through the slots in the given order, merged wherever every access allows.

@@ -5,9 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
-#include "lockstep/kernel/cpu/prefetch_far.hpp"
 #include "lockstep/layout/shape.hpp"
 
 namespace lockstep::detail {
@@ -47,14 +45,11 @@ inline void fill_bits(void* target, std::int64_t count, int element_size, std::u
   });
 }
 
-/// Tells values in an array's own memory, which move on from call to call, from those in a buffer.
-/// Prefetching past a buffer is slow, since those pages may never have been mapped.
-class Progress {
- public:
-  bool runs_on(const void* values) { return std::exchange(last_, values) != values; }
-
- private:
-  const void* last_ = nullptr;
-};
+/// An element's bits, as often as they fit.
+inline std::uint64_t repeated_bits(std::uint64_t bits, int element_size) {
+  return with_bits_type(element_size, [&]<class T>(T /*type*/) -> std::uint64_t {
+    return ~std::uint64_t{0} / static_cast<T>(~T{0}) * static_cast<T>(bits);
+  });
+}
 
 }  // namespace lockstep::detail

@@ -1,62 +1,63 @@
 #include "kernel/cpu/gatherer.hpp"
 
-#include "kernel/cpu/bits.hpp"
-
 namespace lockstep::detail {
+namespace {
 
-Gatherer::Gatherer(Route route, const Shape& patch_shape, std::int64_t uses)
+/// Three kinds along each of three loops.
+constexpr std::size_t most_methods = 27;
+/// Fewer elements are copied in the time that planning squares takes.
+constexpr std::int64_t least_transposed = 2048;
+/// In cycles: no square takes less for a register.
+constexpr double cheapest_square = 2.5;
+
+}  // namespace
+
+Gatherer::Gatherer(Route route, const Shape& patch_shape,
+                   const std::optional<Slots>& target_strides, std::int64_t uses)
     : route_(std::move(route)),
-      patch_shape_(patch_shape),
-      uses_(uses),
-      order_(fastest_first(patch_shape, route_.strides)) {}
+      target_strides_(target_strides),
+      may_transpose_(uses >= least_transposed && !route_.is_jagged()),
+      cell_rows_(cell_rows_for(patch_shape, uses)) {}
 
-const Gatherer::Method& Gatherer::method_for(const Shape& shape) {
-  if (const auto found = std::ranges::find(methods_, shape, &Method::shape);
-      found != methods_.end()) {
-    return *found;
+Box Gatherer::box_of(const Patch& patch, const Spot& spot) const {
+  Box box{route_, patch, spot, {}};
+  std::int64_t dense = 1;
+  for (int slot = 0; slot < patch.shape.rank; ++slot) {
+    box.to[slot] = (target_strides_ ? (*target_strides_)[slot] : dense) * route_.element_size;
+    dense *= patch.shape.extents[slot];
   }
-  Method& method = methods_.emplace_back(Method{shape, std::nullopt});
-  const int size = route_.element_size;
-  const std::int64_t pace = std::abs(route_.strides[static_cast<int>(order_[0])]);
-  const bool splats = route_.strides[0] == 0 && shape.extents[0] >= 8;
-  if (order_[0] == 0 || splats || pace == 0 || pace * size > cache_line / 2) {
-    return method;
-  }
-  if (route_.is_linear()) {
-    method.transposer = Transposer::of(shape, route_.strides, size);
-  }
-  if (!method.transposer) {
-    method.transposer = Transposer::of(shape, dense_strides_in(shape, order_), size);
-    method.staged = true;
-  }
-  return method;
+  return box;
 }
 
-void Gatherer::gather(const void* base, const Patch& patch, std::byte* dense,
-                      std::int64_t dense_ahead) {
-  auto* const first = static_cast<std::byte*>(const_cast<void*>(base));
-  const Method& method = method_for(patch.shape);
-  const int size = route_.element_size;
-  if (!method.transposer) {
-    if (!cells_) {
-      cells_.emplace(route_, patch_shape_, RouteCopy::Direction::gather, uses_);
+CellRows Gatherer::cell_rows_for(const Shape& patch_shape, std::int64_t uses) const {
+  const Patch full{.shape = patch_shape};
+  const Spot as_it_lies{.broken = ~0U};
+  return {box_of(full, as_it_lies), uses};
+}
+
+const Gatherer::Method& Gatherer::method_for(const Patch& patch, const Spot& spot) {
+  for (const auto& method : methods_) {
+    if (method->kind.takes_in(patch, spot)) {
+      return *method;
     }
-    cells_->run(first, patch, dense, dense_ahead);
-  } else if (method.staged) {
-    if (!stage_cells_) {
-      stage_cells_.emplace(route_.reordered(order_), reordered(patch_shape_, order_),
-                           RouteCopy::Direction::gather, uses_);
-      stage_ = std::make_unique_for_overwrite<std::byte[]>(
-          static_cast<std::size_t>(patch_shape_.size() * size + cache_line));
-    }
-    std::byte* const stage =
-        stage_.get() + (0 - reinterpret_cast<std::uintptr_t>(stage_.get())) % cache_line;
-    stage_cells_->run(first, patch.reordered(order_), stage);
-    method.transposer->run(dense, stage, 0);
-  } else {
-    const std::int64_t offset = Linear{0, route_.strides}.at(patch.origin, patch.shape.rank);
-    method.transposer->run(dense, first + offset * size, patch.ahead(route_.strides) * size);
   }
+  const std::size_t most = route_.is_jagged() ? 1 : most_methods;
+  Method& method = methods_.size() < most ? *methods_.emplace_back(std::make_unique<Method>())
+                                          : *methods_[next_victim_++ % most];
+  method.kind = {patch.shape.extents, patch.origin, spot.broken, spot.present};
+  method.transposer.reset();
+  const Box box = box_of(patch, spot);
+  if (may_transpose_ && spot.present) {
+    const int size = route_.element_size;
+    if (const double cost = cell_rows_.cost(box);
+        cost * picker_shape(size).width > cheapest_square * size) {
+      method.transposer = Transposer::of(box, cost);
+    }
+  }
+  if (!method.transposer) {
+    cell_rows_.plan(box, method.cells);
+  }
+  return method;
 }
 
 }  // namespace lockstep::detail

@@ -4,17 +4,20 @@
 
 #include <functional>
 
+#include "kernel/cpu/copier.hpp"
 #include "kernel/cpu/sequence_reader.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
 
 namespace lockstep::detail {
 
-/// A producer that passes its operand on.
-Producer copier(int element_size);
+/// Whether lines along one axis are better taken in tiles: they are no longer than `longest_turned`
+/// and their rows are narrow, or their many totals lie in another order than their source.
+bool suits_tiles(const Lines& lines, std::int64_t longest_turned);
 
 /// Calls reduce(a plan that visits [outer][length][inner], that block, where its dense results go),
 /// and puts the results in row-major order.
-void reduce_in_memory_order(const Lines& lines, void* results, int result_size, int threads,
+void reduce_in_memory_order(const Lines& lines, bool in_any_order, void* results, int result_size,
+                            int threads,
                             const std::function<void(const Plan&, Block, void*)>& reduce);
 
 class LineBlocks {
@@ -36,20 +39,21 @@ class LineBlocks {
 
     /// The block of a task that starts `at` places into its segment. Unless the rows are wide, it
     /// is dense and only the first pointer is set. The values stay valid until the next read.
-    Block read(const Task& task, std::int64_t at, const void* (&rows)[4]);
+    Block read(const Task& task, std::int64_t at, const void* (&rows)[zipped_rows]);
+    /// How many bytes on from them lies what is worth prefetching.
+    std::int64_t ahead() const { return ahead_; }
 
    private:
     const LineBlocks& blocks_;
-    std::unique_ptr<SequenceReader> readers_[4];
+    std::int64_t ahead_ = 0;
+    std::unique_ptr<SequenceReader> readers_[zipped_rows];
   };
 
-  /// How many bytes to prefetch ahead in each wide row.
-  static constexpr std::int64_t row_ahead = 2048;
   static constexpr std::int64_t blocks_a_segment = 64;
 
   LineBlocks(const Producer& producer, const Plan& plan, Block whole);
 
-  /// Wide rows are taken four at a time, and in strips.
+  /// Wide rows are taken several at a time, and in strips.
   bool is_wide() const { return wide_; }
   /// Unless it holds whole lines, its length is a power of two.
   Block largest() const { return block_; }
@@ -67,6 +71,7 @@ class LineBlocks {
   Block block_;
   std::int64_t segments_;
   std::int64_t strips_;
+  std::int64_t ahead_;
 };
 
 }  // namespace lockstep::detail

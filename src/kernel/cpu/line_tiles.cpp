@@ -1,26 +1,41 @@
 #include "kernel/cpu/line_tiles.hpp"
 
 #include "kernel/cpu/bits.hpp"
+#include "kernel/cpu/patch_reader.hpp"
+#include "kernel/cpu/patch_writer.hpp"
 #include "kernel/cpu/tiling.hpp"
 
 namespace lockstep::detail {
 namespace {
 
 Block around(const Shape& shape, int slot) {
-  const std::int64_t inner = Shape{slot, shape.extents}.size();
-  return {shape.size() / (inner * shape.extents[slot]), shape.extents[slot], inner};
+  std::int64_t outer = 1;
+  for (int later = slot + 1; later < shape.rank; ++later) {
+    outer *= shape.extents[later];
+  }
+  return {outer, shape.extents[slot], size_below(shape, slot)};
+}
+
+int next_long_slot(const Shape& shape, int slot) {
+  for (++slot; slot < max_rank - 1 && shape.extents[slot] == 1; ++slot) {
+  }
+  return std::min(slot, max_rank - 1);
 }
 
 }  // namespace
 
+const LineTiles::Needs LineTiles::for_short_reductions{
+    .narrowest_row = 2 * most_lanes, .whole_lines = true, .reduces = true};
+
 LineTiles::LineTiles(const Lines& lines, void* results, int result_size, Needs needs)
-    : reduces_(needs.reduces),
+    : needs_(needs),
       plan_(plan_for(lines, results, result_size, needs.reduces, along_)),
       tile_(tile_for(result_size, needs)),
       computed_(moving(along_, slot_in_block(needs))),
       reading_(reordered(plan_, computed_)),
-      patches_(reordered(plan_.loops, moving(along_, 0)), reordered(tile_, moving(along_, 0))),
-      from_visited_(moving(0, along_)),
+      line_slot_(slot_in_block(needs)),
+      outer_slot_(next_long_slot(reordered(tile_, computed_), line_slot_)),
+      patches_(reading_.loops, reordered(tile_, computed_), moving(line_slot_, 0)),
       tiles_a_task_(divide_up(plan_.loops.extents[along_], tile_.extents[along_])) {}
 
 Plan LineTiles::plan_for(const Lines& lines, void* results, int result_size, bool reduces,
@@ -35,11 +50,13 @@ Plan LineTiles::plan_for(const Lines& lines, void* results, int result_size, boo
   const Slots& places = plan.targets[1].address.slopes;
   along = static_cast<int>(std::ranges::find(places, 1) - places.begin());
   if (along == max_rank) {
-    // Lines of one element have lost their loop, and get it back as the last.
-    along = plan.loops.rank++;
+    // Lines of one element have lost their loop, and get it back.
+    const int last = plan.loops.rank++;
     for (Access& source : plan.sources) {
-      source.high[along] = 1;
+      source.high[last] = 1;
     }
+    along = reduces ? last : 0;
+    plan = reordered(std::move(plan), moving(last, along));
   }
   plan.targets.pop_back();
   return plan;
@@ -53,34 +70,82 @@ Shape LineTiles::tile_for(int result_size, const Needs& needs) const {
   tile.extents[along_] = needs.whole_lines || whole.length < 2 * step ? whole.length : step;
   // Rows that are too short to fill packets are taken whole.
   for (int slot = 0; slot < along_; ++slot) {
-    const std::int64_t wanted =
-        divide_up(2 * needs.narrowest_row, Shape{slot, tile.extents}.size());
+    const std::int64_t wanted = divide_up(2 * needs.narrowest_row, size_below(tile, slot));
     tile.extents[slot] = std::min(plan_.loops.extents[slot], ceil_power_of_two(wanted));
   }
   return grow_tile(plan_, tile,
-                   (has_rows && whole.length > step ? 8 : 2) * capacity_for(plan_, result_size));
+                   (has_rows && whole.length > step && !needs.whole_lines ? 8 : 2) *
+                       capacity_for(plan_, result_size));
 }
 
 int LineTiles::slot_in_block(const Needs& needs) const {
   const Block block = around(tile_, along_);
-  if (block.inner >= needs.narrowest_row) {
+  if (block.inner >= needs.narrowest_row || !needs.turns) {
     return along_;
   }
-  const bool is_long = block.length >= std::min(needs.shortest_line, block.outer * block.inner);
+  const bool is_long = needs.shortest_line &&
+                       block.length >= std::min(*needs.shortest_line, block.outer * block.inner);
   return is_long ? 0 : tile_.rank - 1;
 }
 
-Block LineTiles::block_of(const Shape& computed) const {
-  return around(computed,
-                static_cast<int>(std::ranges::find(computed_, along_) - computed_.begin()));
-}
+Block LineTiles::block_of(const Shape& computed) const { return around(computed, line_slot_); }
 
 Patch LineTiles::of_results(Patch patch) const {
-  if (reduces_) {
-    patch.shape.extents[along_] = 1;
+  if (needs_.reduces) {
+    patch.shape.extents[line_slot_] = 1;
     patch.count = patch.shape.size();
   }
   return patch;
+}
+
+int LineTiles::row_slots() const {
+  const Shape tile = reordered(tile_, computed_);
+  const Block block = block_of(tile);
+  if (!needs_.pitched || block.outer != tile.extents[outer_slot_]) {
+    return tile.rank;
+  }
+  const std::int64_t line = block.length * block.inner;
+  return block.inner >= needs_.narrowest_row && block.inner > 1 ? line_slot_
+         : line > needs_.narrowest_row                          ? line_slot_ + 1
+                                                                : tile.rank;
+}
+
+Pitched LineTiles::pitched(const void* first, const Slots* strides, const Patch& patch,
+                           int size) const {
+  const std::int64_t ahead = strides == nullptr ? 0 : patch.ahead(*strides) * size;
+  if (strides == nullptr || dense_slots(*strides, patch.shape) == patch.shape.rank) {
+    const Block block = block_of(patch.shape);
+    return {first, block.inner, block.length * block.inner, ahead};
+  }
+  return {first, (*strides)[line_slot_], (*strides)[outer_slot_], ahead};
+}
+
+void LineTiles::run(const Producer& producer, std::int64_t first, std::int64_t end,
+                    const std::function<void(const Tile&)>& compute) const {
+  const Shape tile = reordered(tile_, computed_);
+  const int dense = row_slots();
+  PatchReader reader(producer, reading_, tile, nullptr, dense);
+  const Shape written = of_results({.shape = tile}).shape;
+  const Shape loops = of_results({.shape = reading_.loops}).shape;
+  const Access& target = reading_.targets[0];
+  const Slots& strides = target.address.slopes;
+  PatchWriter writer(target, loops, written, false);
+  const bool direct = dense_slots(strides, loops, written) >= dense;
+  const Workspace buffer(1, direct ? 0 : written.size());
+  Patch patch = patches_.at(first * tiles_a_task_, outgrows_cache(reading_));
+  for (std::int64_t left = (end - first) * tiles_a_task_; left > 0; --left) {
+    const void* const values = reader.read(patch);
+    void* const place = direct ? first_of(target, patch) : buffer[0];
+    compute({block_of(patch.shape),
+             pitched(values, reader.is_buffer(values) ? nullptr : &reader.strides(), patch,
+                     producer.result_size),
+             pitched(place, direct ? &strides : nullptr, patch, target.element_size),
+             patch.origin[line_slot_]});
+    if (!direct) {
+      needs_.reduces ? writer.write(of_results(patch), place) : writer.write(patch, place);
+    }
+    patches_.advance(patch);
+  }
 }
 
 }  // namespace lockstep::detail

@@ -2,8 +2,10 @@
 // computed as a Block: as it lies in the result if that fills packets, and otherwise turned.
 #pragma once
 
-#include "kernel/cpu/patch_reader.hpp"
-#include "kernel/cpu/turning_writer.hpp"
+#include <functional>
+#include <optional>
+
+#include "kernel/cpu/patches.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
 
 namespace lockstep::detail {
@@ -11,14 +13,30 @@ namespace lockstep::detail {
 class LineTiles {
  public:
   struct Needs {
-    /// The shortest rows across lines, and the shortest lines, that packets may run along.
+    /// The shortest rows across lines, and the shortest lines if any, that packets may run along.
     std::int64_t narrowest_row;
-    std::int64_t shortest_line;
+    std::optional<std::int64_t> shortest_line = std::nullopt;
     /// Otherwise a tile may hold a stretch of its lines that is a power of two, and at least a step
     /// of the scan loops.
-    bool whole_lines;
+    bool whole_lines = false;
     /// Whether there is one result for each line, and not for each element.
-    bool reduces;
+    bool reduces = false;
+    /// Whether narrower rows are turned.
+    bool turns = true;
+    /// Otherwise the values and the results of a tile are dense.
+    bool pitched = false;
+  };
+
+  static const Needs for_short_reductions;
+
+  struct Tile {
+    Block block;
+    Pitched values;
+    Pitched results;
+    /// Its first place in the lines.
+    std::int64_t position;
+
+    void* place() const { return const_cast<void*>(results.first); }
   };
 
   LineTiles(const Lines& lines, void* results, int result_size, Needs needs);
@@ -27,27 +45,12 @@ class LineTiles {
   std::int64_t tasks() const { return patches_.count() / tiles_a_task_; }
   Block largest_block() const { return block_of(reordered(tile_, computed_)); }
   bool holds_whole_lines() const { return tiles_a_task_ == 1; }
-
-  /// Calls compute(values, block, its first place in the lines, where its results go) on each tile.
-  template <class Compute>
-  void run(const Producer& producer, std::int64_t first, std::int64_t end, Compute compute) const {
-    PatchReader reader(producer, reading_, reordered(tile_, computed_));
-    const Shape written = of_results({.shape = tile_}).shape;
-    const Shape loops = of_results({.shape = plan_.loops}).shape;
-    TurningWriter writer(plan_.targets[0], loops, written, computed_, true);
-    const Workspace buffer(1, written.size());
-    Patch visited = patches_.at(first * tiles_a_task_);
-    for (std::int64_t left = (end - first) * tiles_a_task_; left > 0; --left) {
-      const Patch patch = visited.reordered(from_visited_);
-      const Patch read = patch.reordered(computed_);
-      const Patch result = of_results(patch);
-      void* const direct = writer.direct(result);
-      void* const place = direct != nullptr ? direct : buffer[0];
-      compute(reader.read(read), block_of(read.shape), patch.origin[along_], place);
-      writer.write(result, place);
-      patches_.advance(visited);
-    }
+  bool has_whole_rows() const {
+    return size_below(tile_, along_) == size_below(plan_.loops, along_);
   }
+
+  void run(const Producer& producer, std::int64_t first, std::int64_t end,
+           const std::function<void(const Tile&)>& compute) const;
 
  private:
   static Plan plan_for(const Lines& lines, void* results, int result_size, bool reduces,
@@ -57,8 +60,12 @@ class LineTiles {
   int slot_in_block(const Needs& needs) const;
   Block block_of(const Shape& computed) const;
   Patch of_results(Patch patch) const;
+  /// The first slots over which an array must be dense to be used in place.
+  int row_slots() const;
+  /// Without strides, the values are dense.
+  Pitched pitched(const void* first, const Slots* strides, const Patch& patch, int size) const;
 
-  bool reduces_;
+  Needs needs_;
   int along_ = 0;
   /// Its loops follow the result through memory.
   Plan plan_;
@@ -66,9 +73,11 @@ class LineTiles {
   /// The order of the slots in a block, and the plan with its loops in that order.
   Slots computed_;
   Plan reading_;
-  /// The lines' own slot comes first here; `from_visited_` puts it back.
+  /// The lines' own slot in that order. Patches follow each other along it.
+  int line_slot_;
+  /// The first slot after that in which tiles are longer than 1, or else the last of all.
+  int outer_slot_;
   Patches patches_;
-  Slots from_visited_;
   std::int64_t tiles_a_task_;
 };
 

@@ -18,7 +18,7 @@ constexpr std::int64_t most_gathered_elements = 256;
 void compute(const Producer& producer, const void** inputs, DenseRun target, std::int64_t count,
              Scratch scratch) {
   void* const place = const_cast<std::byte*>(target.first);
-  const void* const values = producer.run(producer.formula, inputs, count, place, scratch);
+  const void* const values = producer.run(producer.formula, inputs, place, one_row(count, scratch));
   if (values != place) {
     std::memcpy(place, values, static_cast<std::size_t>(count * target.element_size));
   }

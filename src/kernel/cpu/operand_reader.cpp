@@ -27,27 +27,28 @@ bool has_short_runs(const Access& access) {
   return false;
 }
 
-/// Short runs do no harm in a row that fits a cell.
+}  // namespace
+
+/// Short runs do no harm in a row that is planned only once.
 std::optional<Route> route_of(const Access& access, const Shape& loops) {
   const bool row_is_short = loops.rank > 1 && loops.extents[0] <= 128;
   return row_is_short || !has_short_runs(access) ? Route::of(access, loops) : std::nullopt;
 }
 
-}  // namespace
-
 OperandReader::OperandReader(const Access& access, const Shape& loops, const Shape& patch_shape,
-                             void* buffer)
+                             int row_slots, void* buffer)
     : access_(access),
       loops_(loops),
-      patch_shape_(patch_shape),
       buffer_(static_cast<std::byte*>(buffer)),
-      is_dense_(!access.counts && access.terms.empty() &&
-                is_dense_in_every_patch(access.address, loops, patch_shape)) {
-  if (is_dense_ && !access.boxed) {
+      strides_(typical_strides(access, loops)),
+      has_rows_(dense_slots(strides_, loops, patch_shape) >= row_slots),
+      is_plain_(has_rows_ && !access.counts && !access.boxed && access.terms.empty()) {
+  if (is_plain_) {
     return;
   }
   if (auto route = route_of(access, loops)) {
-    gatherer_ = std::make_unique<Gatherer>(std::move(*route), patch_shape, loops.size());
+    gatherer_ =
+        std::make_unique<Gatherer>(std::move(*route), patch_shape, std::nullopt, loops.size());
   } else if (access.counts || loops.extents[0] < shortest_run || has_short_runs(access)) {
     scattered_ = std::make_unique<ScatteredReader>(access, loops, patch_shape);
   } else {
@@ -55,65 +56,37 @@ OperandReader::OperandReader(const Access& access, const Shape& loops, const Sha
   }
 }
 
-bool OperandReader::follows_strides(const Access& access, const Shape& loops) {
-  return !access.counts && (access.terms.empty() || route_of(access, loops));
+std::optional<Slots> OperandReader::strides_of(const Access& access, const Shape& loops) {
+  if (!access.counts && access.terms.empty()) {
+    return access.address.slopes;
+  }
+  const auto route = route_of(access, loops);
+  return route ? std::optional(route->strides) : std::nullopt;
 }
 
-std::optional<OperandReader::Key> OperandReader::key_of(const Patch& patch, bool& is_dense) const {
-  Key key{.count = patch.count};
-  std::int64_t dense_stride = 1;
-  for (int slot = 0; slot < loops_.rank; ++slot) {
-    const std::int64_t extent = patch.shape.extents[slot];
-    const Piece& piece = *gatherer_->route().find(slot, patch.origin[slot]);
-    const bool usual =
-        extent == 1 || !piece.present || piece.stride == gatherer_->route().strides[slot];
-    key.cut |= extent != patch_shape_.extents[slot] ? 1U << slot : 0;
-    if (patch.origin[slot] + extent <= piece.end && usual) {
-      key.offset += piece.at(patch.origin[slot]);
-      key.present = key.present && piece.present;
-      is_dense = is_dense && piece.present && (extent == 1 || piece.stride == dense_stride);
-    } else if (extent == loops_.extents[slot]) {
-      is_dense = false;
-    } else {
-      return std::nullopt;
-    }
-    dense_stride *= extent;
-  }
-  return key.present ? key : Key{.count = key.count, .present = false};
-}
-
-const void* OperandReader::copy(const Patch& patch, std::byte* target) {
-  std::byte* const place = target != nullptr ? target : buffer_;
-  if (scattered_) {
-    scattered_->read(patch, place);
-    return place;
-  }
-  if (runs_) {
-    read_runs(patch, place);
-    return place;
-  }
-  bool is_dense = true;
-  const std::optional<Key> key = key_of(patch, is_dense);
-  if (key && is_dense) {
-    return gatherer_->route().base + key->offset * access_.element_size;
-  }
-  if (key && key == held_) {
+const std::byte* OperandReader::read_indirect(const Patch& patch) {
+  if (!gatherer_) {
+    scattered_ ? scattered_->read(patch, buffer_) : read_runs(patch);
     return buffer_;
   }
-  held_ = target != nullptr ? held_ : key;
-  if (key && !key->present) {
-    fill_bits(place, patch.count, access_.element_size, access_.fill);
-  } else {
-    gatherer_->gather(gatherer_->route().base, patch, place,
-                      target != nullptr ? patch.count * access_.element_size : 0);
+  const Route& route = gatherer_->route();
+  const Spot spot = route.locate(patch);
+  if (spot.present && spot.broken == 0 &&
+      (has_rows_ || dense_slots(strides_, patch.shape) == loops_.rank)) {
+    return route.base + spot.offset;
   }
-  return place;
+  if (!gatherer_->select(patch, spot) || spot.offset != held_) {
+    Ends ends{buffer_, route.base + spot.offset, route.base + route.end, {0, spot.ahead}};
+    gatherer_->run(ends);
+    held_ = spot.offset;
+  }
+  return buffer_;
 }
 
 /// Copies each row as runs, each as long as every term stays linear.
-void OperandReader::read_runs(const Patch& patch, std::byte* target) {
+void OperandReader::read_runs(const Patch& patch) {
   with_bits_type(access_.element_size, [&]<class T>(T /*type*/) {
-    T* values = reinterpret_cast<T*>(target);
+    T* values = reinterpret_cast<T*>(buffer_);
     const std::int64_t end = patch.origin[0] + patch.shape.extents[0];
     for_each_run(patch, 1, [&](Slots position) {
       while (position[0] < end) {

@@ -1,59 +1,66 @@
 // One thread's evaluation of an expression, a patch at a time.
 #pragma once
 
-#include <algorithm>
-
 #include "kernel/cpu/operand_reader.hpp"
 #include "kernel/cpu/workspace.hpp"
 
 namespace lockstep::detail {
 
+/// The fewest elements in a row that the producer takes where it lies, rather than from a copy.
+std::int64_t shortest_row(const Producer& producer, const Plan& plan);
+
 class PatchReader {
  public:
-  PatchReader(const Producer& producer, const Plan& plan, const Shape& patch_shape)
-      : producer_(producer),
-        workspace_(1 + static_cast<int>(plan.sources.size()) + producer.buffers,
-                   patch_shape.size()),
-        inputs_(plan.sources.size()) {
-    operands_.reserve(plan.sources.size());
-    int buffer = 1;
-    for (const Access& source : plan.sources) {
-      operands_.emplace_back(source, plan.loops, patch_shape, workspace_[buffer++]);
+  /// With a target, it tries to write there without a buffer. A mere copy is read in place if it
+  /// is dense over the first `row_slots`.
+  PatchReader(const Producer& producer, const Plan& plan, const Shape& patch_shape,
+              const Access* target = nullptr, int row_slots = max_rank);
+
+  bool reaches_target() const { return target_ != nullptr; }
+  void write_target(const Patch& patch);
+
+  /// Returns values that stay valid until the next read: dense in a buffer, or with `strides`.
+  const void* read(const Patch& patch) {
+    if (producer_.copies) {
+      return operands_[0].read(patch);
     }
-    scratch_ = workspace_.from(buffer);
-    for (std::size_t at = 0; at < std::min<std::size_t>(plan.sources.size(), 64); ++at) {
-      const Access& source = plan.sources[at];
-      const bool leads = std::ranges::none_of(plan.sources, [&](const Access& other) {
-        return other.data == source.data && other.address.offset > source.address.offset;
-      });
-      leaders_ |= std::uint64_t{leads} << at;
-    }
+    return compute(patch, static_cast<std::byte*>(workspace_[0]), nullptr);
   }
 
-  /// Returns where the values are: in `target` unless they are somewhere already. Without one, they
-  /// stay valid until the next read.
-  const void* read(const Patch& patch, void* target = nullptr) {
-    if (producer_.copies) {
-      return operands_[0].read(patch, target);
-    }
-    std::uint64_t copied = 0;
-    for (std::size_t operand = 0; operand < operands_.size(); ++operand) {
-      inputs_[operand] = operands_[operand].read(patch);
-      copied |= std::uint64_t{operands_[operand].is_buffer(inputs_[operand])} << operand % 64;
-    }
-    scratch_.leading = leaders_ & ~copied;
-    return producer_.run(producer_.formula, inputs_.data(), patch.count,
-                         target != nullptr ? target : workspace_[0], scratch_);
+  bool is_buffer(const void* values) const {
+    return !producer_.copies || operands_[0].is_buffer(values);
   }
+  const Slots& strides() const { return operands_[0].strides(); }
 
  private:
+  struct Stream {
+    int element_size;
+    /// Of the sources in one array, the furthest is the first to reach each part of it.
+    bool leads;
+    /// A source that stands in the formula again is read only once.
+    std::size_t first_like;
+    /// In bytes, for the current patch.
+    Slots strides{};
+  };
+
+  void choose_rows(const Plan& plan, const Shape& patch_shape);
+  const void* compute(const Patch& patch, std::byte* results, const Slots* result_strides);
+
   Producer producer_;
+  const Access* target_;
+  /// A row is the first slots, and a batch's rows are one more. The others take several batches.
+  int row_slots_;
+  int batch_slot_ = -1;
+  Slots outer_slots_{};
+  int outer_count_ = 0;
   Workspace workspace_;
-  Scratch scratch_{};
-  /// Of the sources in one array, the furthest is the first to reach each part of it.
-  std::uint64_t leaders_ = 0;
+  Batch batch_{};
   std::vector<OperandReader> operands_;
+  std::vector<Stream> streams_;
   std::vector<const void*> inputs_;
+  std::vector<Pace> paces_;
+  /// Takes a copy straight to the target.
+  std::unique_ptr<Gatherer> copier_;
 };
 
 }  // namespace lockstep::detail

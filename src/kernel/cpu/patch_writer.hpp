@@ -1,36 +1,38 @@
 // Puts a patch's dense values in their places in a strided target.
 #pragma once
 
-#include <optional>
-
-#include "kernel/cpu/route_copy.hpp"
+#include "kernel/cpu/regrouper.hpp"
+#include "kernel/cpu/workspace.hpp"
 #include "packet/stream_writer.hpp"
 
 namespace lockstep::detail {
 
+/// Whether a target is large, and has long runs in each patch.
+bool suits_streaming(const Access& target, const Shape& loops, const Shape& patch_shape);
+
 class PatchWriter {
  public:
-  /// The loops follow the target through memory. A target that is also read is not `fresh`.
-  PatchWriter(const Access& target, const Shape& loops, const Shape& patch_shape, bool fresh);
-
-  /// Where a patch's values can be computed in place, or null if they need a buffer.
-  void* direct(const Patch& patch) const {
-    return is_dense_ && !stream_ ? element(patch.origin) : nullptr;
-  }
+  /// The loops may be in any order, but run forward in the target.
+  PatchWriter(const Access& target, const Shape& loops, const Shape& patch_shape, bool streams);
 
   void write(const Patch& patch, const void* values);
 
  private:
-  std::byte* element(const Slots& position) const {
-    return static_cast<std::byte*>(const_cast<void*>(target_.data)) +
-           target_.address.at(position, rank_) * target_.element_size;
-  }
+  void stream(std::byte* place, const Shape& shape, const void* values, std::int64_t ahead);
 
   const Access& target_;
   int rank_;
-  bool is_dense_;
-  std::optional<StreamWriter> stream_;
-  std::optional<RouteCopy> cells_;
+  std::unique_ptr<StreamWriter> stream_;
+  /// The order in which values reach the target, and its strides in that order. They are turned in
+  /// a buffer first if that is not their own.
+  Slots order_;
+  bool turns_;
+  Slots strides_;
+  Workspace turned_;
+  Regrouper turner_;
+  Regrouper placer_;
+  /// The shape that those two are set for.
+  Shape shape_;
 };
 
 }  // namespace lockstep::detail

@@ -2,32 +2,43 @@
 
 namespace lockstep::detail {
 
-Patches::Patches(const Shape& loops, const Shape& patch_shape) : loops_(loops), full_(patch_shape) {
-  for (int slot = 0; slot < loops.rank; ++slot) {
-    counts_[slot] = divide_up(loops.extents[slot], full_.extents[slot]);
-    count_ *= counts_[slot];
+Patches::Patches(const Shape& loops, const Shape& patch_shape, const Slots& visiting)
+    : loops_(loops), full_(patch_shape) {
+  for (int at = 0; at < loops.rank; ++at) {
+    const auto slot = static_cast<int>(visiting[at]);
+    if (full_.extents[slot] == loops.extents[slot]) {
+      whole_size_ *= loops.extents[slot];
+    } else {
+      cut_slots_[cuts_++] = slot;
+      count_ *= divide_up(loops.extents[slot], full_.extents[slot]);
+    }
   }
 }
 
-Patch Patches::at(std::int64_t index) const {
-  Patch patch{.shape = full_};
-  for (int slot = 0; slot < loops_.rank && index != 0; ++slot) {
-    patch.origin[slot] = index % counts_[slot] * full_.extents[slot];
-    index /= counts_[slot];
+Patch Patches::at(std::int64_t index, bool prefetches) const {
+  Patch patch{.shape = full_, .prefetches = prefetches};
+  for (int at = 0; at < cuts_ && index != 0; ++at) {
+    const auto slot = static_cast<int>(cut_slots_[at]);
+    const std::int64_t count = divide_up(loops_.extents[slot], full_.extents[slot]);
+    patch.next[slot] = index % count * full_.extents[slot];
+    index /= count;
   }
-  complete(patch);
+  advance(patch);
   return patch;
 }
 
-bool is_dense_in_every_patch(const Linear& address, const Shape& loops, const Shape& patch_shape) {
+int dense_slots(const Slots& strides, const Shape& loops, const Shape& patch_shape) {
+  const int dense = dense_slots(strides, patch_shape);
   bool cut = false;
-  for (int slot = 0; slot < loops.rank; ++slot) {
-    if (cut && patch_shape.extents[slot] != 1) {
-      return false;
+  for (int slot = 0; slot < dense; ++slot) {
+    if (patch_shape.extents[slot] != 1) {
+      if (cut) {
+        return slot;
+      }
+      cut = patch_shape.extents[slot] != loops.extents[slot];
     }
-    cut = cut || patch_shape.extents[slot] != loops.extents[slot];
   }
-  return is_dense_over(address, patch_shape);
+  return dense;
 }
 
 }  // namespace lockstep::detail

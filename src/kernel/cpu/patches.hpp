@@ -1,34 +1,36 @@
 // Cuts a plan's loops into patches that stay in the cache.
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
 #include "lockstep/plan/slot_order.hpp"
 
 namespace lockstep::detail {
 
-/// A box of the loops, with their rank. Its values are held densely, slot 0 fastest.
+/// A box of the loops, with their rank. A buffer holds its values densely, slot 0 fastest.
 struct Patch {
   Slots origin{};
   Shape shape;
   std::int64_t count = 0;
   /// The origin of the patch that is likely to follow, which is worth prefetching.
   Slots next{};
+  bool prefetches = false;
 
-  Patch reordered(const Slots& order) const {
-    return {detail::reordered(origin, order), detail::reordered(shape, order), count,
-            detail::reordered(next, order)};
-  }
-
-  /// How far an address moves to the next patch.
+  /// How far an address moves to the next patch, or 0 if that is not to be prefetched.
   std::int64_t ahead(const Slots& strides) const {
     std::int64_t distance = 0;
-    for (int slot = 0; slot < shape.rank; ++slot) {
+    for (int slot = 0; prefetches && slot < shape.rank; ++slot) {
       distance = multiply_add(next[slot] - origin[slot], strides[slot], distance);
     }
     return distance;
   }
 };
+
+/// Where a patch starts in an access that has no terms.
+inline std::byte* first_of(const Access& access, const Patch& patch) {
+  return static_cast<std::byte*>(const_cast<void*>(access.data)) +
+         access.address.at(patch.origin, patch.shape.rank) * access.element_size;
+}
 
 /// Calls visit(position) for the start of each run that covers the patch's first `slots`.
 template <class Visit>
@@ -47,47 +49,45 @@ void for_each_run(const Patch& patch, int slots, Visit visit) {
   }
 }
 
-/// The patches of one shape that cover the loops, in row-major order. Those at the far edges are
-/// cut short.
+/// The patches of one shape that cover the loops. Those at the far edges are cut short.
 class Patches {
  public:
-  Patches(const Shape& loops, const Shape& patch_shape);
+  /// The slots in `visiting` go from the one that moves fastest from patch to patch.
+  Patches(const Shape& loops, const Shape& patch_shape, const Slots& visiting = same_order);
 
   std::int64_t count() const { return count_; }
-  Patch at(std::int64_t index) const;
+  Patch at(std::int64_t index, bool prefetches) const;
 
   void advance(Patch& patch) const {
-    patch.origin = patch.next;
-    complete(patch);
-  }
-
- private:
-  void complete(Patch& patch) const {
-    patch.count = 1;
+    patch.count = whole_size_;
     bool carries = true;
-    for (int slot = 0; slot < loops_.rank; ++slot) {
-      const std::int64_t left = loops_.extents[slot] - patch.origin[slot];
-      patch.shape.extents[slot] = std::min(full_.extents[slot], left);
-      patch.count *= patch.shape.extents[slot];
-      patch.next[slot] = patch.origin[slot];
+    for (int at = 0; at < cuts_; ++at) {
+      const auto slot = static_cast<int>(cut_slots_[at]);
+      const std::int64_t origin = patch.origin[slot] = patch.next[slot];
+      const std::int64_t left = loops_.extents[slot] - origin;
+      patch.count *= patch.shape.extents[slot] = std::min(full_.extents[slot], left);
       if (carries) {
         carries = left <= full_.extents[slot];
-        patch.next[slot] = carries ? 0 : patch.origin[slot] + full_.extents[slot];
+        patch.next[slot] = carries ? 0 : origin + full_.extents[slot];
       }
     }
   }
 
+ private:
   Shape loops_;
   Shape full_;
-  Slots counts_{};
+  /// The slots that patches do not take whole, in the order of visiting.
+  Slots cut_slots_{};
+  int cuts_ = 0;
+  std::int64_t whole_size_ = 1;
   std::int64_t count_ = 1;
 };
 
-/// How many of the first slots a linear address runs through one element after another.
-inline int dense_slots(const Linear& address, const Shape& patch_shape) {
+/// How many of the first slots these strides run through one element after another.
+inline int dense_slots(const Slots& strides, const Shape& patch_shape) {
   std::int64_t stride = 1;
   for (int slot = 0; slot < patch_shape.rank; ++slot) {
-    if (patch_shape.extents[slot] != 1 && address.slopes[slot] != stride) {
+    if (patch_shape.extents[slot] != 1 && strides[slot] != stride) {
       return slot;
     }
     stride *= patch_shape.extents[slot];
@@ -95,11 +95,16 @@ inline int dense_slots(const Linear& address, const Shape& patch_shape) {
   return patch_shape.rank;
 }
 
-inline bool is_dense_over(const Linear& address, const Shape& patch_shape) {
-  return dense_slots(address, patch_shape) == patch_shape.rank;
-}
+/// The same in every patch, including those that are cut short, whose rows no longer follow on.
+int dense_slots(const Slots& strides, const Shape& loops, const Shape& patch_shape);
 
-/// The same for the patches that are cut short, whose rows no longer follow on.
-bool is_dense_in_every_patch(const Linear& address, const Shape& loops, const Shape& patch_shape);
+/// The elements in the first slots of a shape.
+inline std::int64_t size_below(const Shape& shape, int slot) {
+  std::int64_t size = 1;
+  while (slot-- > 0) {
+    size *= shape.extents[slot];
+  }
+  return size;
+}
 
 }  // namespace lockstep::detail

@@ -1,107 +1,225 @@
-// The loops behind argmin and argmax. Values are compared as ranks: signed integers, of which the
-// first greatest is the answer.
+// The loops behind argmin and argmax. They compare values as they are, and start again by ranks
+// where there may be a NaN.
 #pragma once
 
 #include "lockstep/kernel/cpu/lines.hpp"
 #include "lockstep/kernel/rank.hpp"
-#include "lockstep/packet/dispatch.hpp"
-#include "lockstep/packet/memory.hpp"
-#include "lockstep/packet/shuffle.hpp"
 
 namespace lockstep::detail {
 
-/// For each line, its greatest rank so far and where that was.
+template <bool Largest, class T>
+bool beats(T value, T other) {
+  return rank_for_extreme<Largest>(Packet<T, 1>(value))[0] >
+         rank_for_extreme<Largest>(Packet<T, 1>(other))[0];
+}
+
+/// For each line, its extreme so far and where that was.
 template <class T>
 struct Leaders {
-  using Rank = SignedOfSize<sizeof(T)>;
+  using Place = SignedOfSize<sizeof(T)>;
 
-  Rank* ranks;
-  Rank* places;
+  T* values;
+  Place* places;
   /// The place of the block's first row. At 0, the lines have no leaders yet.
-  Rank start;
+  Place start;
+  /// Unless null, the block ends its lines, and their places go here instead.
+  std::int64_t* results = nullptr;
+};
+
+/// The rows of a block: dense from the first, or else up to `zipped_rows` that lie anywhere.
+struct BlockRows {
+  Block block;
+  const void* const* rows;
+  bool lie_apart;
+  std::int64_t ahead;
 };
 
 template <class T, bool Largest>
 struct PlaceLoop {
-  using Rank = typename Leaders<T>::Rank;
+  using Place = typename Leaders<T>::Place;
 
-  template <class R>
-  static LOCKSTEP_HOST_INLINE void challenge(R& best, R& place, const R& rank, const R& here) {
-    place = where(best < rank, here, place);
-    best = at_least(best, rank);
+  /// The leader of each lane.
+  template <class P, bool ByRanks>
+  struct Race {
+    using R = typename P::Signed;
+
+    P best;
+    R place;
+    /// A NaN among the values makes this one too.
+    P sum = best;
+
+    LOCKSTEP_HOST_INLINE void challenge(const P& values, const R& here) {
+      if constexpr (ByRanks) {
+        const auto wins = rank_for_extreme<Largest>(best) < rank_for_extreme<Largest>(values);
+        place = where(wins, here, place);
+        best = where(wins, values, best);
+      } else {
+        place = where(Largest ? best < values : values < best, here, place);
+        best = Largest ? at_least(best, values) : at_most(best, values);
+        sum = sum + values;
+      }
+    }
+  };
+
+  /// Calls rest(race) on a race with this leader.
+  template <class P, class Rest>
+  static LOCKSTEP_HOST_INLINE Race<P, false> race(const P& best, const typename P::Signed& place,
+                                                  const Rest& rest) {
+    Race<P, false> fast{best, place};
+    rest.enter(fast);
+    if constexpr (Real<T>) {
+      if (any(fast.sum != fast.sum)) [[unlikely]] {
+        Race<P, true> careful{best, place};
+        rest.enter(careful);
+        return {careful.best, careful.place};
+      }
+    }
+    return fast;
   }
+
+  /// A line has at least a packet's worth of elements.
+  template <class P>
+  struct Line {
+    using R = typename P::Signed;
+
+    const T* values;
+    std::int64_t length;
+    std::int64_t ahead;
+
+    template <class SomeRace>
+    LOCKSTEP_HOST_INLINE void enter(SomeRace& lanes) const {
+      R here = lane_numbers<R>();
+      const T* const last = values + length - P::size;
+#pragma GCC unroll 2
+      for (const T* next = values + P::size; next < last; next += P::size) {
+        prefetch(next, ahead);
+        here = here + P::size;
+        lanes.challenge(P::load(next), here);
+      }
+      // The last packet overlaps its neighbour, which changes no lane's first extreme.
+      prefetch(last, ahead);
+      lanes.challenge(P::load(last), lane_numbers<R>() + R(length - P::size));
+    }
+  };
+
+  /// A packet from each of some rows. Rows that lie apart are `zipped_rows`, of which the last may
+  /// repeat.
+  template <class P, bool Apart>
+  struct Column {
+    using R = typename P::Signed;
+
+    const T* rows[Apart ? zipped_rows : 1];
+    std::int64_t length;
+    std::int64_t pitch;
+    std::int64_t ahead;
+    R start;
+    std::int64_t offset = 0;
+    int count = P::size;
+
+    LOCKSTEP_HOST_INLINE P load(const T* row) const {
+      prefetch(row, ahead);
+      return load_some<P>(row, count);
+    }
+
+    template <class SomeRace>
+    LOCKSTEP_HOST_INLINE void enter(SomeRace& lanes) const {
+      R here = start;
+      if constexpr (Apart) {
+        LOCKSTEP_UNROLL
+        for (int row = 0; row < zipped_rows; ++row, here = here + 1) {
+          if (row == zipped_rows / 2 && row >= length) {
+            break;
+          }
+          lanes.challenge(load(rows[row] + offset), here);
+        }
+      } else {
+        const T* const end = rows[0] + offset + length * pitch;
+        for (const T* row = rows[0] + offset; row != end; row += pitch, here = here + 1) {
+          lanes.challenge(load(row), here);
+        }
+      }
+    }
+  };
 
   /// Every lane gets the greatest.
-  template <int Lanes, class R>
-  static LOCKSTEP_HOST_INLINE R greatest(const R& values) {
-    if constexpr (Lanes == 1) {
-      return values;
-    } else {
-      return greatest<Lanes / 2>(at_least(values, shuffle<Partner<Lanes / 2>>(values, values)));
+  template <class R>
+  static LOCKSTEP_HOST_INLINE R greatest(R values) {
+    static constexpr auto partners = [] {
+      std::array<WordSources, 4> all{};
+      for (std::uint32_t word = 0; word < 64; ++word) {
+        all[word / 16].words[word % 16] = (word % 16) ^ (1U << word / 16);
+      }
+      return all;
+    }();
+    LOCKSTEP_UNROLL
+    for (std::size_t level = sizeof(Place) / 8; 4U << level < R::size * sizeof(Place); ++level) {
+      values = at_least(values, Shuffle<R>(partners[level])(values));
     }
+    return values;
   }
 
-  /// Lines have at least a packet's worth of elements.
   template <class P, class R = typename P::Signed>
-  static LOCKSTEP_HOST_INLINE void along(const T* values, Block block, std::int64_t ahead,
-                                         Leaders<T> leaders) {
-    for (std::int64_t line = 0; line < block.outer; ++line, values += block.length) {
-      R best(lowest<Rank>);
-      R place(0);
-      R here = lane_numbers<R>();
-      std::int64_t done = 0;
-      for (; done + P::size < block.length; done += P::size, here = here + P::size) {
-        prefetch(values + done, ahead);
-        challenge(best, place, rank_for_extreme<Largest>(P::load(values + done)), here);
-      }
-      // The last packet overlaps its neighbour, which changes no lane's first greatest.
-      done = block.length - P::size;
-      challenge(best, place, rank_for_extreme<Largest>(P::load(values + done)),
-                lane_numbers<R>() + R(done));
-      const R top = greatest<R::size>(best);
-      const Rank first = -greatest<R::size>(where(best == top, -place, R(lowest<Rank>)))[0];
-      if (leaders.start == 0 || top[0] > leaders.ranks[line]) {
-        leaders.ranks[line] = top[0];
+  static LOCKSTEP_HOST_INLINE void along(const BlockRows& job, const Leaders<T> leaders) {
+    Line<P> rest{static_cast<const T*>(job.rows[0]), job.block.length, job.ahead};
+    for (std::int64_t line = 0; line < job.block.outer; ++line, rest.values += rest.length) {
+      const auto lanes = race(P::load(rest.values), lane_numbers<R>(), rest);
+      const R ranks = rank_for_extreme<Largest>(lanes.best);
+      const Place first =
+          -greatest(where(ranks == greatest(ranks), -lanes.place, R(lowest<Place>)))[0];
+      if (leaders.start == 0 || beats<Largest>(rest.values[first], leaders.values[line])) {
+        leaders.values[line] = rest.values[first];
         leaders.places[line] = leaders.start + first;
       }
+      if (leaders.results != nullptr) {
+        leaders.results[line] = leaders.places[line];
+      }
     }
   }
 
-  template <class P, class R = typename P::Signed>
-  static LOCKSTEP_HOST_INLINE void across(const T* values, Block block, std::int64_t ahead,
-                                          Leaders<T> leaders) {
-    using Isa = typename P::Isa;
-    for (std::int64_t outer = 0; outer < block.outer; ++outer) {
-      for (std::int64_t done = 0; done < block.inner; done += P::size) {
-        const std::int64_t line = outer * block.inner + done;
-        const std::int64_t left = block.inner - done;
-        R best(lowest<Rank>);
-        R place(0);
-        if (leaders.start != 0) {
-          best = load_up_to<R::size, Isa>(leaders.ranks + line, left);
-          place = load_up_to<R::size, Isa>(leaders.places + line, left);
-        }
-        R here(leaders.start);
-        const T* row = values + outer * block.length * block.inner + done;
-        for (std::int64_t at = 0; at < block.length; ++at, row += block.inner, here = here + 1) {
-          prefetch(row, ahead);
-          challenge(best, place, rank_for_extreme<Largest>(load_up_to<P::size, Isa>(row, left)),
-                    here);
-        }
-        store_up_to(leaders.ranks + line, best, left);
-        store_up_to(leaders.places + line, place, left);
+  template <class P, bool Apart, class R = typename P::Signed>
+  static LOCKSTEP_HOST_INLINE void take(const Column<P, Apart>& column, std::int64_t line,
+                                        const Leaders<T>& leaders) {
+    const int count = column.count;
+    const bool starts = leaders.start == 0;
+    const auto lanes =
+        race(load_some<P>(starts ? column.rows[0] + column.offset : leaders.values + line, count),
+             starts ? R(0) : load_some<R>(leaders.places + line, count), column);
+    if (leaders.results != nullptr) {
+      store_up_to(leaders.results + line, cast_lanes<std::int64_t>(lanes.place), count);
+    } else {
+      store_some(leaders.values + line, lanes.best, count);
+      store_some(leaders.places + line, lanes.place, count);
+    }
+  }
+
+  template <class P, bool Apart, class R = typename P::Signed>
+  static LOCKSTEP_HOST_INLINE void across(const BlockRows& job, const Leaders<T> leaders) {
+    const auto [outers, length, inner] = job.block;
+    Column<P, Apart> column{{}, length, inner, job.ahead, R(leaders.start)};
+    for (std::int64_t row = 0; row < (Apart ? zipped_rows : 1); ++row) {
+      column.rows[row] = static_cast<const T*>(job.rows[std::min(row, length - 1)]);
+    }
+    for (std::int64_t outer = 0; outer < outers; ++outer, column.rows[0] += length * inner) {
+      column.count = P::size;
+      for (column.offset = 0; column.offset + P::size <= inner; column.offset += P::size) {
+        take(column, outer * inner + column.offset, leaders);
+      }
+      column.count = static_cast<int>(inner - column.offset);
+      if (column.count != 0) {
+        take(column, outer * inner + column.offset, leaders);
       }
     }
   }
 
   template <class Isa>
-  static LOCKSTEP_HOST_INLINE void run(const T* values, Block block, std::int64_t ahead,
-                                       Leaders<T> leaders) {
+  static LOCKSTEP_HOST_INLINE void run(const BlockRows* job, const Leaders<T>* leaders) {
     using P = OneRegister<T, Isa>;
-    if (block.inner == 1 && block.length >= P::size) {
-      along<P>(values, block, ahead, leaders);
+    if (job->lie_apart) {
+      across<P, true>(*job, *leaders);
+    } else if (job->block.inner == 1 && job->block.length >= P::size) {
+      along<P>(*job, *leaders);
     } else {
-      across<P>(values, block, ahead, leaders);
+      across<P, false>(*job, *leaders);
     }
   }
 };

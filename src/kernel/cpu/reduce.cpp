@@ -1,6 +1,7 @@
 // Each task reduces one segment of some lines, a block at a time. Where lines have several
 // segments, their totals are reduced in turn.
 #include "kernel/cpu/line_blocks.hpp"
+#include "kernel/cpu/line_tiles.hpp"
 #include "kernel/cpu/threads.hpp"
 #include "kernel/cpu/trees.hpp"
 #include "lockstep/device/cpu.hpp"
@@ -19,22 +20,20 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
   const bool stacks = whole.length > largest.length;
   parallel_for(blocks.tasks(), whole.size(), threads, [&](std::int64_t first, std::int64_t end) {
     LineBlocks::Reader reader(blocks);
-    Progress progress;
-    BlockFolder folder(loops, size, blocks.is_wide() ? 1 : largest.size(), whole.size());
+    BlockFolder folder(loops, size, blocks.is_wide() ? Block{1, 1, 1} : largest);
     RowStack stack(loops, stacks ? largest.inner : 1, LineBlocks::blocks_a_segment);
     for (std::int64_t index = first; index < end; ++index) {
       const LineBlocks::Task task = blocks.task(index);
       void* const total =
           static_cast<std::byte*>(totals ? totals.get() : results) + task.first_total * size;
       for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
-        const void* rows[4]{};
+        const void* rows[zipped_rows]{};
         const Block block = reader.read(task, at, rows);
         void* const place = stacks ? stack.next() : total;
         if (blocks.is_wide()) {
-          loops.zip_4(loops.monoid, place, rows, block,
-                      progress.runs_on(rows[0]) ? LineBlocks::row_ahead : 0);
+          loops.zip(loops.monoid, place, rows, &block, reader.ahead());
         } else {
-          folder.fold(place, rows[0], block);
+          folder.fold(place, rows[0], block, reader.ahead());
         }
         if (stacks) {
           stack.push(block.inner);
@@ -53,11 +52,35 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
   }
 }
 
+/// Short lines are turned as they are read, so that packets run across them.
+void reduce_tiles(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
+                  void* results, int threads) {
+  const LineTiles tiles(lines, results, producer.result_size, LineTiles::for_short_reductions);
+  parallel_for(tiles.tasks(), lines.shape.size(), threads,
+               [&](std::int64_t first, std::int64_t end) {
+                 BlockFolder folder(loops, producer.result_size, tiles.largest_block());
+                 tiles.run(producer, first, end, [&](const LineTiles::Tile& tile) {
+                   folder.fold(tile.place(), tile.values.first, tile.block, tile.values.ahead);
+                 });
+               });
+}
+
 }  // namespace
 
 void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
                 void* results, int threads) {
-  reduce_in_memory_order(lines, results, producer.result_size, threads,
+  const Shape& shape = lines.shape;
+  if (producer.result_size < 4 && line_shape(shape, lines.along_slots).size() == 1) {
+    // A lone element is its own total, unless it may be a NaN.
+    cpu_map(producer, lines.sources, dense_operand(results, producer.result_size, shape), shape,
+            threads);
+    return;
+  }
+  if (suits_tiles(lines, 0)) {
+    reduce_tiles(producer, lines, loops, results, threads);
+    return;
+  }
+  reduce_in_memory_order(lines, loops.is_order_free, results, producer.result_size, threads,
                          [&](const Plan& plan, Block whole, void* totals) {
                            reduce_blocks(producer, plan, whole, loops, totals, threads);
                          });

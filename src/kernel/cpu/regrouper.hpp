@@ -1,4 +1,4 @@
-// Changes the order of the axes of some values in the cache, and pads the first axis.
+// Copies values from one strided layout to another.
 #pragma once
 
 #include "kernel/cpu/gatherer.hpp"
@@ -7,34 +7,29 @@ namespace lockstep::detail {
 
 class Regrouper {
  public:
-  /// The result's shape, and the strides of the values.
-  struct Layout {
-    Shape shape;
-    Slots strides;
-    /// What lies beyond this along the first axis is the fill.
-    std::int64_t present;
+  /// The results have the given strides, or else are dense. `uses` is about how many elements it
+  /// will copy in all.
+  Regrouper(int element_size, std::int64_t uses,
+            const std::optional<Slots>& result_strides = std::nullopt)
+      : element_size_(element_size), uses_(uses), result_strides_(result_strides) {}
 
-    static Layout of(std::array<std::int64_t, 3> extents, std::array<std::int64_t, 3> strides) {
-      return {{3, {{extents[0], extents[1], extents[2], 1, 1, 1, 1, 1}}},
-              {{strides[0], strides[1], strides[2]}},
-              extents[0]};
-    }
+  /// Prepares for copies of this shape. The values' strides follow from it.
+  void select(const Shape& shape, const Slots& strides, bool prefetches = false);
 
-    friend bool operator==(const Layout&, const Layout&) = default;
-  };
-
-  /// `uses` is about how many elements it will copy in all.
-  Regrouper(int element_size, std::uint64_t fill, std::int64_t uses)
-      : element_size_(element_size), fill_(fill), uses_(uses) {}
-
-  /// With `runs_on`, the next values are likely to follow these in memory.
-  void copy(void* results, const void* values, const Layout& layout, bool runs_on);
+  void copy(void* results, const void* values, std::int64_t results_ahead = 0) const {
+    const auto* const first = static_cast<const std::byte*>(values);
+    current_->run({static_cast<std::byte*>(results),
+                   first,
+                   first + current_->route().end,
+                   {results_ahead, 0}});
+  }
 
  private:
   int element_size_;
-  std::uint64_t fill_;
   std::int64_t uses_;
-  std::vector<std::pair<Layout, Gatherer>> known_;
+  std::optional<Slots> result_strides_;
+  std::vector<std::pair<Shape, Gatherer>> known_;
+  const Gatherer* current_ = nullptr;
 };
 
 }  // namespace lockstep::detail

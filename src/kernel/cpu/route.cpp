@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "lockstep/plan/slot_order.hpp"
 #include "plan/access.hpp"
 
 namespace lockstep::detail {
@@ -89,22 +88,33 @@ std::optional<Route> Route::of(const Access& access, const Shape& loops) {
   }
   Route route;
   route.element_size = access.element_size;
+  route.end = access.element_size;
   route.fill = access.fill;
   route.loops = loops;
   route.strides = typical_strides(access, loops);
   route.pieces_.reserve(3 * static_cast<std::size_t>(loops.rank));
   const std::int64_t most_pieces = std::clamp<std::int64_t>(loops.size() / 64, 64, 1 << 16);
+  // A table makes a piece of each entry.
+  if (std::ranges::any_of(access.terms, [&](const Term& term) {
+        return term.rule == Rule::gather && term.extent > most_pieces;
+      })) {
+    return std::nullopt;
+  }
   // Each loop's offsets count from its first element that is present.
   std::int64_t base = access.address.offset;
   bool empty = false;
   for (int slot = 0; slot < loops.rank; ++slot) {
     route.first_piece_[slot] = std::ssize(route.pieces_);
     std::optional<std::int64_t> zero;
+    Interval reach{0, 0};
     for (Slots position{}; position[slot] < loops.extents[slot];) {
       Piece piece = finder.from(position, slot, 1U << slot);
       if (piece.present) {
         zero = zero.value_or(piece.offset);
         piece.offset = multiply_add(-1, *zero, piece.offset);
+        const std::int64_t last = piece.at(piece.end - 1);
+        reach = {std::min({reach.first, piece.offset, last}),
+                 std::max({reach.last, piece.offset, last})};
       }
       position[slot] = piece.end;
       route.pieces_.push_back(piece);
@@ -113,29 +123,25 @@ std::optional<Route> Route::of(const Access& access, const Shape& loops) {
       }
     }
     route.end_piece_[slot] = std::ssize(route.pieces_);
+    route.spans_[slot] = reach.last - reach.first;
+    route.end += reach.last * route.element_size;
+    route.is_jagged_ = route.is_jagged_ || (route.is_jagged(slot) && loops.extents[slot] > 128);
     base = multiply_add(1, multiply_add(-1, access.address.offset, zero.value_or(0)), base);
     empty = empty || !zero;
   }
   if (empty) {
-    std::ranges::for_each(route.pieces_, [](Piece& piece) { piece.present = false; });
+    route.pieces_.assign(1, {0, largest<std::int64_t>, 0, 0, false});
+    route.first_piece_ = {};
+    route.end_piece_.fill(1);
+    route.end = 0;
   } else {
-    route.base =
-        static_cast<std::byte*>(const_cast<void*>(access.data)) + base * route.element_size;
+    route.base = static_cast<const std::byte*>(access.data) + base * route.element_size;
   }
   return route;
 }
 
 Route Route::of_plain(const Access& access, const Shape& loops) {
   return of(access, loops).value();  // NOLINT(bugprone-unchecked-optional-access)
-}
-
-Route Route::reordered(const Slots& order) const {
-  Route route = *this;
-  route.loops = detail::reordered(loops, order);
-  route.strides = detail::reordered(strides, order);
-  route.first_piece_ = detail::reordered(first_piece_, order);
-  route.end_piece_ = detail::reordered(end_piece_, order);
-  return route;
 }
 
 const Piece* Route::search(int slot, std::int64_t counter) const {

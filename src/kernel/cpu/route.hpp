@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "lockstep/plan/plan.hpp"
+#include "kernel/cpu/patches.hpp"
 
 namespace lockstep::detail {
 
@@ -50,6 +50,18 @@ class PieceFinder {
 /// The strides of an access in the middle of the loops.
 Slots typical_strides(const Access& access, const Shape& loops);
 
+/// Where a patch lies on a route.
+struct Spot {
+  /// In bytes: what the slots that are not broken add to the address, and how far on the next patch
+  /// lies.
+  std::int64_t offset = 0;
+  std::int64_t ahead = 0;
+  /// The slots in which the patch is not part of one piece with the usual stride.
+  unsigned broken = 0;
+  /// Otherwise all of it is the fill.
+  bool present = true;
+};
+
 class Route {
  public:
   /// None if the address has another form, or if its pieces are too short to pay.
@@ -58,19 +70,47 @@ class Route {
   /// For an access without terms, which always has one.
   static Route of_plain(const Access& access, const Shape& loops);
 
-  /// The same elements, where the new slot k is the slot order[k].
-  Route reordered(const Slots& order) const;
+  Spot locate(const Patch& patch) const {
+    Spot spot;
+    for (int slot = 0; slot < loops.rank; ++slot) {
+      const std::int64_t origin = patch.origin[slot];
+      const std::int64_t extent = patch.shape.extents[slot];
+      const Piece& piece = *find(slot, origin);
+      const bool inside = origin + extent <= piece.end;
+      if (inside && !piece.present) {
+        return {.present = false};
+      }
+      if (inside && (extent == 1 || piece.stride == strides[slot])) {
+        spot.offset += piece.at(origin);
+      } else {
+        spot.broken |= 1U << slot;
+      }
+    }
+    spot.offset *= element_size;
+    spot.ahead = multiply_add(patch.ahead(strides), element_size, 0);
+    return spot;
+  }
 
   /// The piece that holds a counter. Those after it follow in memory.
   const Piece* find(int slot, std::int64_t counter) const {
     const Piece* const first = pieces_.data() + first_piece_[slot];
-    return counter < first->end ? first : search(slot, counter);
+    return counter < first->end     ? first
+           : counter < first[1].end ? first + 1
+                                    : search(slot, counter);
   }
 
-  bool is_linear() const { return std::ssize(pieces_) == loops.rank && pieces_[0].present; }
+  /// Whether a loop, or any long one, has more pieces than a narrow pad makes.
+  bool is_jagged(int slot) const { return end_piece_[slot] - first_piece_[slot] > 9; }
+  bool is_jagged() const { return is_jagged_; }
+  /// Whether a loop spans no more than it would with its usual stride.
+  bool stays_near(int slot) const {
+    return spans_[slot] <= std::abs(strides[slot]) * (loops.extents[slot] - 1);
+  }
 
   /// The element from which offsets count.
-  std::byte* base = nullptr;
+  const std::byte* base = nullptr;
+  /// The bytes from there to the end of the furthest element.
+  std::int64_t end = 0;
   int element_size = 0;
   std::uint64_t fill = 0;
   Shape loops;
@@ -82,6 +122,8 @@ class Route {
   std::vector<Piece> pieces_;
   Slots first_piece_{};
   Slots end_piece_{};
+  Slots spans_{};
+  bool is_jagged_ = false;
 };
 
 }  // namespace lockstep::detail

@@ -18,36 +18,56 @@ struct Grid {
 };
 
 /// An operand with one value for each element, each row or each column of a grid.
-template <class T>
+template <class T, bool VariesInRow>
 struct Spread {
   const T* values;
   std::int64_t row_stride;
-  bool varies_in_row;
 
   template <class P>
-  LOCKSTEP_HOST_INLINE P at(std::int64_t row, std::int64_t column, std::int64_t left) const {
-    const T* const first = values + row * row_stride;
-    return varies_in_row ? load_up_to<P::size, typename P::Isa>(first + column, left) : P(*first);
+  struct Row {
+    const T* first;
+    P same;
+
+    LOCKSTEP_HOST_INLINE P at(std::int64_t column, std::int64_t left) const {
+      return VariesInRow ? load_up_to<P::size, typename P::Isa>(first + column, left) : same;
+    }
+  };
+
+  template <class P>
+  LOCKSTEP_HOST_INLINE Row<P> row(std::int64_t at) const {
+    return {values + at * row_stride, P(values[at * row_stride])};
   }
 };
 
 struct GridLoop {
+  template <class P, class Step, class T, class... Rows>
+  static LOCKSTEP_HOST_INLINE void take_row(Step step, std::int64_t columns, T* results,
+                                            const T* upcoming, const Rows&... rows) {
+    std::int64_t done = 0;
+    for (; done != (columns & -P::size); done += P::size) {
+      prefetch(upcoming, done * std::int64_t{sizeof(T)});
+      invoke_on_host(step, rows.at(done, P::size)...).store(results + done);
+    }
+    if (const std::int64_t left = columns - done; left != 0) {
+      store_up_to(results + done, invoke_on_host(step, rows.at(done, left)...), left);
+    }
+  }
+
   template <class Isa, class Step, class T, class... Operands>
-  static LOCKSTEP_HOST_INLINE void run(Step step, Grid grid, T* results, Operands... operands) {
-    using P = Packet<T, Isa::template lanes<4>, Isa>;
+  static LOCKSTEP_HOST_INLINE void run(Step step, Grid grid, T* results, const T* upcoming,
+                                       Operands... operands) {
+    using P = OneRegister<T, Isa>;
     for (std::int64_t row = 0; row < grid.rows; ++row) {
-      for (std::int64_t column = 0; column < grid.columns; column += P::size) {
-        const std::int64_t left = grid.columns - column;
-        store_up_to(results + row * grid.columns + column,
-                    invoke_on_host(step, operands.template at<P>(row, column, left)...), left);
-      }
+      take_row<P>(step, grid.columns, results + row * grid.columns, upcoming + row * grid.columns,
+                  operands.template row<P>(row)...);
     }
   }
 };
 
+/// Also prefetches another grid.
 template <class Callable, class T, class... Operands>
-void for_grid(Callable callable, Grid grid, T* results, Operands... operands) {
-  dispatch<GridLoop>(function::Functor<Callable>{callable}, grid, results, operands...);
+void for_grid(Callable callable, Grid grid, T* results, const T* upcoming, Operands... operands) {
+  dispatch<GridLoop>(function::Functor<Callable>{callable}, grid, results, upcoming, operands...);
 }
 
 template <class Op>
@@ -71,59 +91,60 @@ class RowWorker {
   using T = typename Program::Value;
 
  public:
-  RowWorker(const Program& program, std::int64_t capacity, std::int64_t uses)
+  RowWorker(const Program& program, Block largest)
       : program_(program),
-        buffers_(4, capacity),
-        first_folder_(first_loops_, sizeof(T), capacity, uses),
-        sum_folder_(sum_loops_, sizeof(T), capacity, uses) {}
+        buffers_(4, largest.size()),
+        first_folder_(first_loops_, sizeof(T), largest),
+        sum_folder_(sum_loops_, sizeof(T), largest) {}
 
   /// Writes the block's results, or one for each line if the program reduces.
-  void run(const T* values, Block block, T* results) {
+  void run(const T* values, Block block, T* results, std::int64_t ahead) {
     if (block.inner == 1) {
-      run_grid(values, block, results);
+      run_grid<false>(values, block, results, ahead);
       return;
     }
     const std::int64_t size = block.length * block.inner;
     for (std::int64_t outer = 0; outer < block.outer; ++outer) {
-      run_grid(values + outer * size, {1, block.length, block.inner},
-               results + outer * (Program::reduces ? block.inner : size));
+      run_grid<true>(values + outer * size, {1, block.length, block.inner},
+                     results + outer * (Program::reduces ? block.inner : size), ahead);
     }
   }
 
  private:
   /// The block's outer or inner size is 1.
-  void run_grid(const T* values, Block block, T* results) {
+  template <bool Across>
+  void run_grid(const T* values, Block block, T* results, std::int64_t ahead) {
     const Program& program = program_;
-    const bool across = block.inner > 1;
-    const Grid grid = across ? Grid{block.length, block.inner} : Grid{block.outer, block.length};
+    const Grid grid = Across ? Grid{block.length, block.inner} : Grid{block.outer, block.length};
     const Grid lines{1, block.outer * block.inner};
     auto* const centred = static_cast<T*>(buffers_[0]);
     auto* const shifts = static_cast<T*>(buffers_[1]);
     auto* const scales = Program::reduces ? results : static_cast<T*>(buffers_[3]);
     auto* const terms =
         Program::finishes_terms || Program::reduces ? centred : static_cast<T*>(buffers_[2]);
-    const auto each = [&](const T* first) { return Spread<T>{first, grid.columns, true}; };
-    const auto by_line = [&](const T* first) { return Spread<T>{first, across ? 0 : 1, across}; };
-    const auto by_place = [&](const T* first) { return Spread<T>{first, across ? 1 : 0, !across}; };
+    const auto each = [&](const T* first) { return Spread<T, true>{first, grid.columns}; };
+    const auto by_line = [&](const T* first) { return Spread<T, Across>{first, Across ? 0 : 1}; };
+    const auto by_place = [&](const T* first) { return Spread<T, !Across>{first, Across ? 1 : 0}; };
 
-    first_folder_.fold(shifts, values, block);
-    for_grid(RowStep<Program>{program}, lines, shifts, each(shifts));
-    for_grid(function::Subtract{}, grid, centred, each(values), by_line(shifts));
+    first_folder_.fold(shifts, values, block, ahead);
+    for_grid(RowStep<Program>{program}, lines, shifts, shifts, each(shifts));
+    for_grid(function::Subtract{}, grid, centred, Program::reduces ? centred : results,
+             each(values), by_line(shifts));
     if constexpr (Program::exponential) {
       Program::Term::template Kernels<T>::array(block.size(), terms, centred);
     } else {
-      for_grid(typename Program::Term{}, grid, terms, each(centred));
+      for_grid(typename Program::Term{}, grid, terms, terms, each(centred));
     }
     sum_folder_.fold(scales, terms, block);
-    for_grid(RowStep<Program>{program}, lines, scales, each(scales), each(shifts));
+    for_grid(RowStep<Program>{program}, lines, scales, scales, each(scales), each(shifts));
     if constexpr (!Program::reduces) {
-      for_grid(Canonically<typename Program::Finish>{}, grid, results, each(centred),
+      for_grid(Canonically<typename Program::Finish>{}, grid, results, results, each(centred),
                by_line(scales));
     }
     if constexpr (!Program::exponential) {
       if (program.weights != nullptr) {
-        for_grid(Canonically<Weigh>{}, grid, results, each(results), by_place(program.weights),
-                 by_place(program.biases));
+        for_grid(Canonically<Weigh>{}, grid, results, results, each(results),
+                 by_place(program.weights), by_place(program.biases));
       }
     }
   }
@@ -147,18 +168,16 @@ bool cpu_rows(const Producer& producer, const Lines& lines, const Program& progr
   const LineTiles tiles(
       lines, results, sizeof(T),
       {.narrowest_row = 32, .shortest_line = 48, .whole_lines = true, .reduces = Program::reduces});
-  const std::int64_t capacity = tiles.largest_block().size();
-  if (capacity > largest_block) {
+  if (tiles.largest_block().size() > largest_block) {
     return false;
   }
   parallel_for(
       tiles.tasks(), lines.shape.size(), threads, [&](std::int64_t first, std::int64_t end) {
-        const auto worker =
-            std::make_unique<RowWorker<Program>>(program, capacity, lines.shape.size());
-        tiles.run(producer, first, end,
-                  [&](const void* values, Block block, std::int64_t, void* place) {
-                    worker->run(static_cast<const T*>(values), block, static_cast<T*>(place));
-                  });
+        const auto worker = std::make_unique<RowWorker<Program>>(program, tiles.largest_block());
+        tiles.run(producer, first, end, [&](const LineTiles::Tile& tile) {
+          worker->run(static_cast<const T*>(tile.values.first), tile.block,
+                      static_cast<T*>(tile.place()), tile.values.ahead);
+        });
       });
   return true;
 }

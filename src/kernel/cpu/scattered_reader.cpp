@@ -27,8 +27,8 @@ bool is_prefix(const Shape& part, const Shape& shape) {
   while (slot < shape.rank && part.extents[slot] == shape.extents[slot]) {
     ++slot;
   }
-  return slot == shape.rank || (part.extents[slot] < shape.extents[slot] &&
-                                Shape{slot + 1, part.extents}.size() == part.size());
+  return slot == shape.rank ||
+         (part.extents[slot] < shape.extents[slot] && size_below(part, slot + 1) == part.size());
 }
 
 }  // namespace

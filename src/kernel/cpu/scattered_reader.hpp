@@ -1,6 +1,8 @@
 // Reads a patch element by element, where an operand has no long runs.
 #pragma once
 
+#include <vector>
+
 #include "kernel/cpu/patches.hpp"
 
 namespace lockstep::detail {

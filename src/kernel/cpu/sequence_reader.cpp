@@ -11,9 +11,9 @@ namespace {
 /// A source that crosses the loops needs many rows at once.
 Shape patch_for(const Plan& plan, std::int64_t capacity, bool runs_on) {
   constexpr std::int64_t most = 1 << 17;
-  Shape patch = consecutive_patch(plan, capacity);
+  Shape patch = consecutive_patch(plan, capacity, !runs_on);
   for (std::int64_t room = capacity; runs_on && room <= most; room *= 2) {
-    patch = consecutive_patch(plan, room);
+    patch = consecutive_patch(plan, room, false);
     if (has_long_runs(plan, patch)) {
       break;
     }
@@ -30,6 +30,7 @@ SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::
       reader_(producer, plan, patch_shape_),
       element_size_(producer.result_size),
       reads_ahead_(patch_shape_.size() > capacity),
+      prefetches_(outgrows_cache(plan)),
       assembled_(1, std::min(capacity, loops_.size())) {
   if (producer.copies && !plan.sources[0].counts && plan.sources[0].is_dense(loops_)) {
     const Access& source = plan.sources[0];
@@ -65,8 +66,10 @@ void SequenceReader::load(std::int64_t position, std::int64_t count) {
   patch.next = patch.origin;
   patch.next[last] += blocks;
   patch.count = blocks * block;
+  patch.prefetches = prefetches_;
   end_ = first_ + patch.count;
   values_ = static_cast<const std::byte*>(reader_.read(patch));
+  is_in_place_ = !reader_.is_buffer(values_);
 }
 
 const std::byte* SequenceReader::assemble(std::int64_t position, std::int64_t count) {
@@ -81,6 +84,7 @@ const std::byte* SequenceReader::assemble(std::int64_t position, std::int64_t co
     target += bytes;
     position = std::min(end, end_);
   }
+  is_in_place_ = false;
   return static_cast<const std::byte*>(assembled_[0]);
 }
 

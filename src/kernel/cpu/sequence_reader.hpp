@@ -19,6 +19,10 @@ class SequenceReader {
                                     : assemble(position, count);
   }
 
+  /// Whether the last values lie in the source's own memory. Prefetching past a buffer is slow,
+  /// since those pages may never have been mapped.
+  bool is_in_place() const { return is_in_place_; }
+
  private:
   void load(std::int64_t position, std::int64_t count);
   const std::byte* assemble(std::int64_t position, std::int64_t count);
@@ -29,6 +33,8 @@ class SequenceReader {
   std::int64_t element_size_;
   /// Whether a read evaluates a whole patch, and not only what it needs.
   bool reads_ahead_;
+  bool prefetches_;
+  bool is_in_place_ = true;
   /// The positions that were evaluated last, and their values.
   std::int64_t first_ = 0;
   std::int64_t end_ = 0;

@@ -1,7 +1,9 @@
 #include "kernel/cpu/tiling.hpp"
 
+#include <numeric>
+
 #include "kernel/cpu/bits.hpp"
-#include "kernel/cpu/operand_reader.hpp"
+#include "kernel/cpu/patch_reader.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -10,9 +12,15 @@ namespace {
 constexpr std::int64_t long_row = 2048;
 constexpr std::int64_t long_run = 512;
 /// In bytes of one operand. Memory works ahead while a small patch is computed, but not through a
-/// large one. A tile may take more, in the second-level cache.
-constexpr std::int64_t patch_bytes = 4096;
-constexpr std::int64_t largest_tile = 64 << 10;
+/// large one. A tile fills the first-level cache, or more if its runs come from memory.
+constexpr std::int64_t patch_bytes = 8192;
+constexpr std::int64_t tile_bytes = 24 << 10;
+
+/// What a job can count on of the last-level cache.
+constexpr std::int64_t cache_bytes = 16 << 20;
+
+/// Addresses this far apart share a set of the first-level cache.
+constexpr std::int64_t cache_way = 4096;
 
 int widest_element(const Plan& plan, int result_size) {
   int widest = result_size;
@@ -23,8 +31,8 @@ int widest_element(const Plan& plan, int result_size) {
 }
 
 /// How an access meets memory.
-struct Sweep {
-  Sweep(const Access& access, const Shape& loops, std::int64_t run)
+struct Course {
+  Course(const Access& access, const Shape& loops, std::int64_t run)
       : element_size(access.element_size),
         strides(typical_strides(access, loops)),
         order(fastest_first(loops, strides)),
@@ -68,43 +76,69 @@ struct Sweep {
   std::int64_t wanted;
 };
 
-std::vector<Sweep> sweeps_of(const Plan& plan) {
-  std::vector<Sweep> sweeps;
-  sweeps.reserve(plan.targets.size() + plan.sources.size());
+std::vector<Course> courses_of(const Plan& plan) {
+  std::vector<Course> courses;
+  courses.reserve(plan.targets.size() + plan.sources.size());
+  // Narrow elements are less of the traffic, so their runs matter less.
+  const int widest = widest_element(plan, plan.targets.empty() ? 1 : plan.targets[0].element_size);
+  const auto run_for = [&](const Access& access) {
+    return std::max(long_run * access.element_size / widest, 2 * cache_line);
+  };
   for (const Access& target : plan.targets) {
-    sweeps.emplace_back(target, plan.loops, 2 * long_run);
+    courses.emplace_back(target, plan.loops, 2 * run_for(target));
   }
   for (const Access& source : plan.sources) {
-    const Sweep sweep(source, plan.loops, long_run);
+    const Course course(source, plan.loops, run_for(source));
+    int moving = 0;
+    while (moving < plan.loops.rank && course.strides[moving] == 0) {
+      ++moving;
+    }
     // One value for a long row costs nothing, wherever it lies.
-    if ((sweep.strides[0] != 0 || plan.loops.extents[0] < 64) &&
-        OperandReader::follows_strides(source, plan.loops)) {
-      sweeps.push_back(sweep);
+    if (size_below(plan.loops, moving) < 32 && OperandReader::strides_of(source, plan.loops)) {
+      courses.push_back(course);
     }
   }
-  return sweeps;
+  return courses;
 }
 
-std::pair<int, double> shortest(const std::vector<Sweep>& sweeps, const Shape& loops,
+std::pair<int, double> shortest(const std::vector<Course>& courses, const Shape& loops,
                                 const Shape& tile) {
   std::pair<int, double> least{-1, 1e9};
-  for (const Sweep& sweep : sweeps) {
-    const auto limit = sweep.limit(loops, tile);
+  for (const Course& course : courses) {
+    const auto limit = course.limit(loops, tile);
     least = limit.second < least.second ? limit : least;
   }
   return least;
 }
 
+/// Spreads what the last patch would take of each loop over the others, if it is a sliver, and
+/// keeps their extents whole squares and cache lines.
+Shape balanced(Shape patch, const Shape& loops) {
+  for (int slot = 0; slot < patch.rank; ++slot) {
+    std::int64_t& extent = patch.extents[slot];
+    const std::int64_t whole = loops.extents[slot];
+    if (extent > 1) {
+      const std::int64_t count = (whole + extent / 2) / extent;
+      const std::int64_t unit =
+          floor_power_of_two(std::clamp<std::int64_t>(extent / (count > 8 ? 4 : 2), 1, cache_line));
+      extent = count > 8 ? extent / unit * unit
+                         : std::min(whole, round_up(divide_up(whole, count), unit));
+    }
+  }
+  return patch;
+}
+
 }  // namespace
 
-Shape consecutive_patch(const Plan& plan, std::int64_t capacity) {
+Shape consecutive_patch(const Plan& plan, std::int64_t capacity, bool single_rows) {
   const Shape& loops = plan.loops;
   Shape patch{loops.rank};
   for (int slot = 0; slot < loops.rank; ++slot) {
     const std::int64_t block = patch.size();
     const auto lies_apart = [&](const Access& access) {
-      return block * access.element_size >= long_row && access.address.slopes[slot] != block &&
-             access.address.slopes[slot] != 0 && is_dense_over(access.address, patch);
+      return single_rows && block * access.element_size >= long_row &&
+             access.address.slopes[slot] != block && access.address.slopes[slot] != 0 &&
+             dense_slots(access.address.slopes, patch) == patch.rank;
     };
     if (std::ranges::any_of(plan.sources, lies_apart) ||
         std::ranges::any_of(plan.targets, lies_apart)) {
@@ -120,21 +154,38 @@ Shape consecutive_patch(const Plan& plan, std::int64_t capacity) {
   return patch;
 }
 
+std::int64_t bytes_touched(const Plan& plan) {
+  std::int64_t bytes = 0;
+  for (const auto* accesses : {&plan.sources, &plan.targets}) {
+    for (const Access& access : *accesses) {
+      const Interval span = access.address.over(plan.loops);
+      const std::int64_t elements =
+          access.terms.empty() ? span.last - span.first : plan.loops.size();
+      const bool is_new = !access.counts && (accesses == &plan.targets || !plan.repeats(access));
+      bytes += !is_new ? 0 : std::min(elements, std::int64_t{1} << 40) * access.element_size;
+    }
+  }
+  return bytes;
+}
+
+bool outgrows_cache(const Plan& plan) { return bytes_touched(plan) >= cache_bytes; }
+
 std::int64_t capacity_for(const Plan& plan, int result_size) {
   return patch_bytes / widest_element(plan, result_size);
 }
 
 bool has_long_runs(const Plan& plan, const Shape& patch) {
-  return patch == plan.loops || shortest(sweeps_of(plan), plan.loops, patch).second >= 1;
+  return patch == plan.loops || shortest(courses_of(plan), plan.loops, patch).second >= 1;
 }
 
 Shape grow_tile(const Plan& plan, Shape tile, std::int64_t capacity) {
   const Shape& loops = plan.loops;
-  const std::vector<Sweep> sweeps = sweeps_of(plan);
+  const std::vector<Course> courses = courses_of(plan);
   const int result_size = plan.targets.empty() ? 1 : plan.targets[0].element_size;
-  const std::int64_t most = largest_tile / widest_element(plan, result_size);
+  const std::int64_t most =
+      tile_bytes * (outgrows_cache(plan) ? 3 : 1) / widest_element(plan, result_size);
   while (tile != loops) {
-    auto [slot, share] = shortest(sweeps, loops, tile);
+    auto [slot, share] = shortest(courses, loops, tile);
     if (share >= 1) {
       slot = static_cast<int>(std::ranges::mismatch(tile.extents, loops.extents).in1 -
                               tile.extents.begin());
@@ -149,40 +200,66 @@ Shape grow_tile(const Plan& plan, Shape tile, std::int64_t capacity) {
   return tile;
 }
 
-Shape choose_patch(const Plan& plan, int result_size) {
-  const std::int64_t capacity = capacity_for(plan, result_size);
-  Shape patch = consecutive_patch(plan, capacity);
-  for (int slot = 0; slot < patch.rank; ++slot) {
-    // A sliver is not worth a patch, and a power of two is whole registers and whole cells.
-    std::int64_t& extent = patch.extents[slot];
-    if (extent > 1 && 2 * plan.loops.extents[slot] <= 3 * extent) {
-      extent = plan.loops.extents[slot];
-    } else if (extent > 8) {
-      extent = floor_power_of_two(extent);
-    }
+Shape choose_patch(const Plan& plan, const Producer& producer) {
+  if (plan.loops.size() <= capacity_for(plan, producer.result_size)) {
+    return plan.loops;
   }
-  return has_long_runs(plan, patch) ? patch : grow_tile(plan, Shape{patch.rank}, capacity);
+  // Many operands that are read at once share the first-level cache, and so do stages and
+  // tables of addresses.
+  const bool has_tables = std::ranges::any_of(plan.sources, [&](const Access& source) {
+    return !OperandReader::strides_of(source, plan.loops);
+  });
+  const int halvings =
+      (producer.takes_rows && !has_tables ? 0 : 1) + (plan.sources.size() >= 6 ? 1 : 0);
+  const std::int64_t capacity = capacity_for(plan, producer.result_size) >> halvings;
+  const Shape patch = balanced(consecutive_patch(plan, capacity, !producer.takes_rows), plan.loops);
+  return has_long_runs(plan, patch)
+             ? patch
+             : balanced(grow_tile(plan, Shape{patch.rank}, capacity), plan.loops);
 }
 
-Slots choose_order(const Plan& plan) {
-  if (plan.loops.rank == 1 || plan.loops.size() <= 4 * patch_bytes) {
+Slots choose_order(const Plan& plan, const Shape& patch, const Producer& producer) {
+  if (plan.loops.rank == 1 || plan.loops.size() <= 4 * patch_bytes || producer.copies) {
     return same_order;
   }
-  std::vector<Sweep> sweeps{Sweep(plan.targets[0], plan.loops, 0)};
+  std::vector<Course> courses{Course(plan.targets[0], plan.loops, 0)};
   for (const Access& source : plan.sources) {
-    if (!OperandReader::follows_strides(source, plan.loops)) {
+    if (!OperandReader::strides_of(source, plan.loops)) {
       return same_order;
     }
-    sweeps.emplace_back(source, plan.loops, 0);
-  }
-  const auto cost = [&](const Sweep& leader) {
-    int bytes = 0;
-    for (const Sweep& sweep : sweeps) {
-      bytes += sweep.crosses(plan.loops, leader.order) ? sweep.element_size : 0;
+    if (!plan.repeats(source)) {
+      courses.emplace_back(source, plan.loops, 0);
     }
-    return bytes;
+  }
+  const auto cost = [&](const Course& leader) {
+    const Shape shape = reordered(patch, leader.order);
+    int bytes = 0;
+    for (const Course& course : courses) {
+      const int dense = dense_slots(reordered(course.strides, leader.order), shape);
+      const bool in_place =
+          dense == shape.rank || size_below(shape, dense) >= shortest_row(producer, plan);
+      bytes += course.element_size * (course.crosses(plan.loops, leader.order) ? 4
+                                      : in_place                               ? 0
+                                                                               : 2);
+    }
+    const bool turns = leader.order != courses[0].order;
+    return bytes + (turns ? courses[0].element_size : 0);
   };
-  return std::ranges::min(sweeps, {}, cost).order;
+  return std::ranges::min(courses, {}, cost).order;
+}
+
+bool crowds_cache(const Slots& strides, const Access& target, const Shape& patch) {
+  const Slots order = fastest_first(patch, strides);
+  std::int64_t rows = 1;
+  std::int64_t crowd = 1;
+  for (int at = 0; at < patch.rank && rows < 16; ++at) {
+    const auto slot = static_cast<int>(order[at]);
+    const std::int64_t steps = std::min(patch.extents[slot], divide_up(16, rows));
+    const std::int64_t stride = target.address.slopes[slot] * target.element_size;
+    crowd *= divide_up(steps, cache_way / std::gcd(stride, cache_way));
+    rows *= steps;
+  }
+  return crowd >= 4;
 }
 
 }  // namespace lockstep::detail

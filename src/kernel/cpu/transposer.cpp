@@ -1,171 +1,169 @@
 #include "kernel/cpu/transposer.hpp"
 
-#include "kernel/cpu/bits.hpp"
-#include "lockstep/plan/slot_order.hpp"
+#include "kernel/cpu/square_loop.hpp"
+#include "kernel/cpu/squares.hpp"
 
 namespace lockstep::detail {
-namespace {
 
-/// With a shorter axis, a cell needs few windows and is faster.
-constexpr std::int64_t shortest_axis = 6;
+/// Groups the rows and the columns, and works out their windows.
+class Transposer::Planner {
+ public:
+  Planner(const Squares& squares, PickerShape picker, int element_size)
+      : picker_(picker),
+        size_(element_size),
+        side_(squares.side()),
+        unit_bytes_(picker.width / side_),
+        unit_(squares.unit()) {}
 
-/// Transposes a square of one register a side, by interleaving its halves log2(side) times.
-template <class T, int... Lane>
-LOCKSTEP_HOST_INLINE void transpose_square(std::byte* target, const std::int64_t* to,
-                                           const std::byte* source, const std::int64_t* from,
-                                           std::integer_sequence<int, Lane...> /*lanes*/) {
-  constexpr int side = sizeof...(Lane);
-  // NOLINTNEXTLINE(modernize-use-using): g++ drops the attribute from a dependent alias.
-  typedef T Row __attribute__((vector_size(side * sizeof(T))));
-  Row rows[side];
-  (std::memcpy(&rows[Lane], source + from[Lane], sizeof(Row)), ...);
-  LOCKSTEP_UNROLL
-  for (int round = 1; round < side; round *= 2) {
-    const Row old[] = {rows[Lane]...};
-    LOCKSTEP_UNROLL
-    for (int pair = 0; pair < side / 2; ++pair) {
-      const Row& upper = old[pair];
-      const Row& lower = old[pair + side / 2];
-      rows[2 * pair] = __builtin_shufflevector(upper, lower, (Lane / 2 + Lane % 2 * side)...);
-      rows[2 * pair + 1] =
-          __builtin_shufflevector(upper, lower, (side / 2 + Lane / 2 + Lane % 2 * side)...);
+  /// Groups lines that are near on one side, and lists their offsets on the other.
+  void group(const std::vector<Move>& lines, bool are_rows, std::vector<Group>& groups,
+             std::vector<std::int64_t>& offsets) const {
+    const auto near = are_rows ? &Move::from : &Move::to;
+    const auto far = are_rows ? &Move::to : &Move::from;
+    Reach unit;
+    for (const Move move : unit_) {
+      unit = unit.with(move.*near);
+    }
+    const std::int64_t room = picker_.width - size_ - unit.span();
+    const auto fit = [&](std::int64_t first, Reach& reach) {
+      std::int64_t end = first;
+      for (reach = {}; end < std::min(first + side_, std::ssize(lines)) &&
+                       reach.with(lines.data()[end].*near).span() <= room;
+           ++end) {
+        reach = reach.with(lines.data()[end].*near);
+      }
+      return end;
+    };
+    std::span<const Move> last;
+    groups.reserve(static_cast<std::size_t>(2 * divide_up(std::ssize(lines), side_)));
+    offsets.reserve(groups.capacity() * static_cast<std::size_t>(side_));
+    for (std::int64_t first = 0, end = 0; first < std::ssize(lines); first = end) {
+      Reach reach;
+      // A whole group that overlaps its neighbour is cheaper than part of one, unless it is short.
+      const std::int64_t left = std::ssize(lines) - first;
+      if (left < side_ && first + left >= side_ && (!are_rows || 2 * left > side_) &&
+          fit(first + left - side_, reach) == first + left) {
+        first += left - side_;
+      }
+      end = fit(first, reach);
+      Group& group = groups.emplace_back(Window((reach.is_empty() ? 0 : reach.least) + unit.least));
+      group.count = static_cast<int>(end - first);
+      const std::span<const Move> own(lines.data() + first, lines.data() + end);
+      for (std::int64_t at = 0; at < side_; ++at) {
+        const std::int64_t offset = own.data()[std::min(at, end - first - 1)].*far;
+        offsets.push_back(offset == absent ? 0 : offset);
+        group.furthest = at == 0 ? offsets.back() : std::max(group.furthest, offsets.back());
+      }
+      if (repeats(own, last, near)) {
+        const Group& same = groups.end()[-2];
+        group.window = same.window.moved_to(group.window.offset);
+        group.lanes = same.lanes;
+        group.is_plain = same.is_plain;
+      } else {
+        place_units(group, own, are_rows);
+      }
+      last = own;
     }
   }
-  (std::memcpy(target + to[Lane], &rows[Lane], sizeof(Row)), ...);
-}
 
-template <int Side>
-LOCKSTEP_HOST_INLINE void prefetch_each(const std::byte* source, std::int64_t offset,
-                                        const std::int64_t* from) {
-  LOCKSTEP_UNROLL
-  for (int lane = 0; lane < Side; ++lane) {
-    prefetch_far(source, offset + from[lane]);
-  }
-}
+ private:
+  struct Reach {
+    std::int64_t least = largest<std::int64_t>;
+    std::int64_t most = absent;
 
-/// Interleaving is one instruction only within 16 bytes, but for AVX-512's wider elements.
-constexpr int longest_side(bool avx512, int element_size) {
-  return std::min((avx512 && element_size > 1 ? 64 : 16) / element_size, 16);
-}
-
-/// The side that takes the fewest instructions, given that the last squares overlap.
-int best_side(std::int64_t rows, std::int64_t columns, int element_size) {
-  int best = 0;
-  std::int64_t least = largest<std::int64_t>;
-  for (int side = longest_side(active_isa() == IsaLevel::avx512, element_size);
-       side * element_size >= 8 && side > 1; side /= 2) {
-    const std::int64_t cost = divide_up(rows, side) * divide_up(columns, side) * side *
-                              (3 + std::countr_zero(static_cast<unsigned>(side)));
-    if (side <= std::min(rows, columns) && cost < least) {
-      best = side;
-      least = cost;
+    bool is_empty() const { return most == absent; }
+    std::int64_t span() const { return is_empty() ? 0 : most - least; }
+    Reach with(std::int64_t offset) const {
+      return offset == absent ? *this : Reach{std::min(least, offset), std::max(most, offset)};
     }
+  };
+
+  /// Whether lines have the same pattern as others.
+  static bool repeats(std::span<const Move> lines, std::span<const Move> others,
+                      std::int64_t Move::* near) {
+    return std::ranges::equal(lines, others, [&](const Move& line, const Move& other) {
+      return line.from != absent && other.from != absent &&
+             line.*near - lines[0].*near == other.*near - others[0].*near;
+    });
   }
-  return best;
-}
 
-void spread(std::vector<std::int64_t>& offsets, std::int64_t extent, std::int64_t stride) {
-  const std::size_t block = offsets.size();
-  offsets.resize(block * static_cast<std::size_t>(extent));
-  for (std::size_t at = block; at < offsets.size(); ++at) {
-    offsets[at] = offsets[at - block] + stride;
-  }
-}
-
-}  // namespace
-
-template <class T, int Side>
-struct Transposer::Loop {
-  template <class Isa>
-  static LOCKSTEP_HOST_INLINE void run(const Transposer* job, std::byte* dense,
-                                       const std::byte* source, std::int64_t ahead) {
-    if constexpr (Side <= longest_side(Isa::template lanes<4> == 16, sizeof(T))) {
-      constexpr std::int64_t size = sizeof(T);
-      const std::int64_t rows = std::ssize(job->rows_);
-      const std::int64_t columns = std::ssize(job->columns_);
-      const std::int64_t* const to = job->rows_.data();
-      for (const Move place : job->places_) {
-        // A band of squares fills whole lines of the buffer. The last square of each direction
-        // overlaps its neighbour instead of leaving an edge.
-        constexpr std::int64_t band = std::max<std::int64_t>(cache_line / size, Side);
-        for (std::int64_t first = 0; first < columns; first += band) {
-          for (std::int64_t next_row = 0; next_row < rows; next_row += Side) {
-            const std::int64_t row = std::min(next_row, rows - Side);
-            for (std::int64_t next = first; next < std::min(first + band, columns); next += Side) {
-              const std::int64_t column = std::min(next, columns - Side);
-              const std::int64_t* const from = job->columns_.data() + column;
-              if (ahead != 0 && next_row * size % cache_line == 0) {
-                prefetch_each<Side>(source, place.from + ahead + next_row * size, from);
-              }
-              if (ahead != 0 && next_row + Side >= rows) {
-                prefetch_each<Side>(source, place.from + ahead + rows * size - 1, from);
-              }
-              transpose_square<T>(dense + place.to + column * size, to + row,
-                                  source + place.from + row * size, from,
-                                  std::make_integer_sequence<int, Side>{});
-            }
-          }
+  void place_units(Group& group, std::span<const Move> lines, bool are_rows) const {
+    group.is_plain = std::ssize(unit_) * size_ == unit_bytes_ && (are_rows || group.count == side_);
+    for (std::int64_t at = 0; at < group.count; ++at) {
+      const Move line = lines.data()[at];
+      std::int64_t held = at * unit_bytes_;
+      for (const Move element : unit_) {
+        const Move move = line + element;
+        const bool present = move.from != absent;
+        const std::int64_t own = !are_rows ? move.to - group.window.offset
+                                 : present ? move.from - group.window.offset
+                                           : 0;
+        if (present) {
+          group.window.take(picker_, are_rows ? held : own, are_rows ? own : held, size_);
         }
+        group.lanes |= picker_.lanes_of(own, size_);
+        group.is_plain = group.is_plain && present && own == held;
+        held += size_;
       }
     }
   }
+
+  PickerShape picker_;
+  int size_;
+  std::int64_t side_;
+  std::int64_t unit_bytes_;
+  std::vector<Move> unit_;
 };
 
-std::optional<Transposer> Transposer::of(const Shape& shape, const Slots& strides,
-                                         int element_size) {
-  const Slots order = fastest_first(shape, strides);
-  const auto size_below = [&](int slot) { return Shape{slot, shape.extents}.size(); };
-  // The rows are the first `turned` slots of the order, and the columns all slots below those.
-  int turned = 0;
-  int column_slots = shape.rank;
-  std::int64_t rows = 1;
-  for (; turned < shape.rank; ++turned) {
-    const auto slot = static_cast<int>(order[turned]);
-    const bool costs_columns = slot < column_slots && (rows >= 16 || size_below(slot) <= rows);
-    if (std::abs(strides[slot]) != rows || costs_columns) {
-      break;
+void Transposer::list_lines(std::int64_t width) {
+  const auto list = [&](LineList& lines, std::int64_t Move::* side,
+                        const std::vector<Group>& groups, const std::vector<std::int64_t>& across) {
+    for (const Move place : places_) {
+      for (std::size_t at = 0; at < across.size() && place.*side != absent; ++at) {
+        for (const Group& group : groups) {
+          const std::int64_t first = place.*side + across[at] + group.window.offset;
+          lines.add(first, first + width);
+        }
+      }
     }
-    rows *= shape.extents[slot];
-    column_slots = std::min(column_slots, slot);
-  }
-  const std::int64_t columns = size_below(column_slots);
-  const int side = best_side(rows, columns, element_size);
-  if (std::min(rows, columns) < shortest_axis || side == 0) {
-    return std::nullopt;
-  }
+    lines.share_among(std::ssize(places_) * std::ssize(row_groups_) * std::ssize(column_groups_));
+  };
+  list(source_lines_, &Move::from, row_groups_, columns_);
+  list(target_lines_, &Move::to, column_groups_, rows_);
+}
 
-  Transposer job;
-  std::vector<std::int64_t> to{0};
-  std::vector<std::int64_t> from{0};
-  job.rows_ = job.columns_ = {0};
-  for (int at = 0; at < shape.rank; ++at) {
-    const auto slot = static_cast<int>(order[at]);
-    const std::int64_t extent = shape.extents[slot];
-    const std::int64_t dense_stride = size_below(slot) * element_size;
-    const std::int64_t stride = strides[slot] * element_size;
-    if (at < column_slots) {
-      spread(job.columns_, shape.extents[at], strides[at] * element_size);
+std::optional<Transposer> Transposer::of(const Box& box, double cost) {
+  const int size = box.route.element_size;
+  std::optional<Transposer> job;
+  with_picker(size, [&]<class P>(P /*picker*/) {
+    std::optional<Squares> best;
+    for (int unit = size; unit <= 16 && unit < P::shape.width; unit *= 2) {
+      if (const Squares squares(box, P::shape, unit); squares.cost() < cost) {
+        cost = best.emplace(squares).cost();
+      }
     }
-    if (at < turned) {
-      // Rows are numbered by address, so a flipped loop is taken from its end.
-      spread(job.rows_, extent, stride < 0 ? -dense_stride : dense_stride);
-      to[0] += stride < 0 ? (extent - 1) * dense_stride : 0;
-      from[0] += stride < 0 ? (extent - 1) * stride : 0;
-    } else if (slot >= column_slots) {
-      spread(to, extent, dense_stride);
-      spread(from, extent, stride);
+    if (!best) {
+      return;
     }
-  }
-  job.places_.resize(to.size());
-  std::ranges::transform(to, from, job.places_.begin(), [](auto a, auto b) { return Move{a, b}; });
-  with_bits_type(element_size, [&]<class T>(T /*type*/) {
+    job.emplace();
+    job->fill_ = repeated_bits(box.route.fill, size);
+    job->places_ = best->places();
+    const Planner planner(*best, P::shape, size);
+    planner.group(best->rows(), true, job->row_groups_, job->rows_);
+    planner.group(best->columns(), false, job->column_groups_, job->columns_);
+    if (box.patch.prefetches) {
+      job->list_lines(P::shape.width);
+    }
     [&]<int... Side>(std::integer_sequence<int, Side...> /*sides*/) {
-      ((side == Side && Side * sizeof(T) >= 8
-            ? job.run_ = entry_point<Loop<T, std::max<int>(Side, 8 / sizeof(T))>, const Transposer*,
-                                     std::byte*, const std::byte*, std::int64_t>(active_isa())
-            : nullptr),
-       ...);
-    }(std::integer_sequence<int, 2, 4, 8, 16>{});
+      const auto offer = [&]<int Offered>(std::integral_constant<int, Offered> /*side*/) {
+        if constexpr (Offered * 16 >= P::shape.width && Offered * P::shape.unit <= P::shape.width) {
+          if (best->side() == Offered) {
+            job->run_ = P::template run<Loop<P, Offered>>;
+          }
+        }
+      };
+      (offer(std::integral_constant<int, Side>{}), ...);
+    }(std::integer_sequence<int, 2, 4, 8, 16, 32, 64>{});
   });
   return job;
 }

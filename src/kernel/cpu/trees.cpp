@@ -1,73 +1,81 @@
 #include "kernel/cpu/trees.hpp"
 
-#include "kernel/cpu/bits.hpp"
-#include "lockstep/packet/memory.hpp"
+#include <cstring>
+
+#include "kernel/cpu/leaves.hpp"
 
 namespace lockstep::detail {
-namespace {
 
-/// Narrower rows, and shorter lines, leave too much of each packet empty.
-constexpr std::int64_t narrowest_row = 6;
-constexpr std::int64_t shortest_line = 96;
-constexpr std::int64_t least_regrouped = 8192;
-
-}  // namespace
-
-BlockFolder::BlockFolder(const ReduceLoops& loops, int element_size, std::int64_t capacity,
-                         std::int64_t uses)
+BlockFolder::BlockFolder(const ReduceLoops& loops, int element_size, Block largest)
     : loops_(loops),
       element_size_(element_size),
-      regroups_(uses >= least_regrouped),
-      buffers_(3, divide_up(2 * capacity * element_size, 8)),
-      regrouper_(element_size, loops.identity, uses) {}
+      // The first step leaves less than a block, and a register for each line.
+      buffers_(2, largest.size() * element_size / 8 + (largest.outer + 2) * cache_line / 8) {}
 
-const void* BlockFolder::regroup(const void* values, Block& block, std::int64_t unit,
-                                 bool runs_on) {
-  const std::int64_t padded = round_up(block.length, unit);
-  auto layout = Regrouper::Layout::of({padded, block.inner, block.outer},
-                                      {block.inner, 1, block.length * block.inner});
-  layout.present = block.length;
-  regrouper_.copy(buffers_[2], values, layout, runs_on);
-  block = {block.outer * block.inner, padded, 1};
-  return buffers_[2];
-}
-
-void BlockFolder::zip(void* results, const void* values, Block block, bool runs_on) const {
+void BlockFolder::zip(void* results, const void* values, Block block, std::int64_t ahead) const {
   const std::int64_t pitch = block.inner * element_size_;
-  const void* rows[4];
-  for (int row = 0; row < 4; ++row) {
+  const void* rows[zipped_rows];
+  for (int row = 0; row < zipped_rows; ++row) {
     rows[row] = static_cast<const std::byte*>(values) + (row < block.length ? row * pitch : 0);
   }
-  loops_.zip_4(loops_.monoid, results, rows, block, runs_on ? std::max(read_ahead, 4 * pitch) : 0);
+  loops_.zip(loops_.monoid, results, rows, &block,
+             ahead == 0 ? 0 : std::max(ahead, zipped_rows * pitch));
 }
 
-void BlockFolder::fold(void* totals, const void* values, Block block) {
-  bool runs_on = progress_.runs_on(values);
+std::int64_t BlockFolder::fold_narrow(void* results, const void* values, Block block,
+                                      std::int64_t ahead) const {
+  const auto [outer, length, inner] = block;
+  const std::int64_t rows = narrow_rows_;
+  const bool is_power = std::has_single_bit(static_cast<std::uint64_t>(length));
+  const bool is_short = length < rows && !is_power && outer > 1;
+  // Lines fold as one if they need no padding now, and little later.
+  const bool as_one = is_short || is_power || (length % 8 == 0 && length >= 32 * rows);
+  const int levels = length > (as_one ? 4 : 4 * rows) ? 3 : 1;
+  const Block leaf =
+      is_short ? Block{rows / ceil_power_of_two(length), length, inner} : Block{1, rows, inner};
+  const std::int64_t elements = as_one ? block.size() : length * inner;
+  const Folding job{as_one ? 1 : outer, elements, divide_up(elements, leaf.size() << levels),
+                    &fold_leaves(leaf, levels, element_size_), ahead};
+  (levels == 3 ? loops_.fold_8 : loops_.fold_2)(loops_.monoid, results, values, &job);
+  return as_one ? ((length - 1) >> levels) + 1 : job.trees * rows;
+}
+
+void BlockFolder::fold(void* totals, const void* values, Block block, std::int64_t ahead) {
   if (block.length == 1) {
     // Even a lone element passes through a loop, to come out canonical.
-    zip(totals, values, {1, 1, block.size()}, runs_on);
+    zip(totals, values, {1, 1, block.size()}, ahead);
+    return;
   }
-  for (int level = 0; block.length > 1; ++level) {
-    const std::int64_t width = block.length > 4 ? 8 : 2;
-    const bool ragged =
-        block.outer > 1 && block.length % width != 0 && block.length < shortest_line;
-    if (regroups_ && (block.inner == 1 ? ragged : block.inner < narrowest_row)) {
-      values = regroup(values, block, width, std::exchange(runs_on, false));
+  if (block.inner != inner_) {
+    inner_ = block.inner;
+    narrow_rows_ =
+        is_narrow(inner_, element_size_) ? floor_power_of_two(lanes_of(element_size_) / inner_) : 0;
+  }
+  if (loops_.squeeze != nullptr) {
+    const std::int64_t rows = ceil_power_of_two(divide_up(cache_line, block.inner * element_size_));
+    if (block.length > rows) {
+      // Wide rows are read a column at a time.
+      const Squeezing job{block.outer, block.length * block.inner, rows * block.inner,
+                          ahead == 0 ? 0 : std::max(ahead, block.size() * element_size_)};
+      loops_.squeeze(buffers_[1], values, &job);
+      values = buffers_[1];
+      block.length = rows;
+      ahead = 0;
     }
-    const std::int64_t length = divide_up(block.length, block.inner > 1 ? 4 : width);
-    void* const results = length == 1 ? totals : buffers_[level % 2];
-    if (block.inner > 1) {
-      zip(results, values, block, runs_on);
+  }
+  for (int level = 0; block.length > 1; ++level, ahead = 0) {
+    void* const results =
+        narrow_rows_ == 0 && block.length <= zipped_rows ? totals : buffers_[level % 2];
+    if (narrow_rows_ == 0) {
+      zip(results, values, block, ahead);
+      block.length = divide_up(block.length, zipped_rows);
     } else {
-      // Lines that need no padding fold as one.
-      (width == 8 ? loops_.fold_8 : loops_.fold_2)(
-          loops_.monoid, results, values,
-          block.length % width == 0 ? Block{1, block.size(), 1} : block,
-          runs_on ? 2 * read_ahead : 0);
+      block.length = fold_narrow(results, values, block, ahead);
     }
-    runs_on = false;
     values = results;
-    block.length = length;
+  }
+  if (values != totals) {
+    std::memcpy(totals, values, static_cast<std::size_t>(block.size() * element_size_));
   }
 }
 
@@ -83,7 +91,8 @@ void RowStack::merge(void* results, int count, std::int64_t width) {
   for (int row = 0; row < 4; ++row) {
     rows[row] = levels_[depth_ + std::min(row, count - 1)];
   }
-  loops_.zip_4(loops_.monoid, results != nullptr ? results : next(), rows, {1, count, width}, 0);
+  const Block block{1, count, width};
+  loops_.zip(loops_.monoid, results != nullptr ? results : next(), rows, &block, 0);
   ++depth_;
 }
 

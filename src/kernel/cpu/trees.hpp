@@ -2,7 +2,6 @@
 #pragma once
 
 #include "kernel/cpu/bits.hpp"
-#include "kernel/cpu/regrouper.hpp"
 #include "kernel/cpu/workspace.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
 
@@ -11,24 +10,23 @@ namespace lockstep::detail {
 /// Folds all the lines of a block at once, so that the upper levels of their trees fill packets.
 class BlockFolder {
  public:
-  /// No block has more than `capacity` elements, and there are about `uses` in all.
-  BlockFolder(const ReduceLoops& loops, int element_size, std::int64_t capacity, std::int64_t uses);
+  BlockFolder(const ReduceLoops& loops, int element_size, Block largest);
 
-  /// Writes one total for each line.
-  void fold(void* totals, const void* values, Block block);
+  /// Writes one total for each line, and prefetches `ahead` bytes on from the values.
+  void fold(void* totals, const void* values, Block block, std::int64_t ahead = 0);
 
  private:
-  /// Lays each line out by itself, padded to a multiple of `unit`.
-  const void* regroup(const void* values, Block& block, std::int64_t unit, bool runs_on);
-  void zip(void* results, const void* values, Block block, bool runs_on) const;
+  void zip(void* results, const void* values, Block block, std::int64_t ahead) const;
+  /// Returns the length of the lines that are left.
+  std::int64_t fold_narrow(void* results, const void* values, Block block,
+                           std::int64_t ahead) const;
 
   const ReduceLoops& loops_;
   int element_size_;
-  /// Whether the job is large enough for regrouping to pay.
-  bool regroups_;
-  Progress progress_;
   Workspace buffers_;
-  Regrouper regrouper_;
+  /// How many rows of this size a leaf takes, or 0 if they are not narrow.
+  std::int64_t inner_ = 0;
+  std::int64_t narrow_rows_ = 0;
 };
 
 /// Folds a sequence of rows, place by place, keeping one row for each level of the tree.

@@ -25,6 +25,13 @@ concept CallsKernel = IsApply<Node> && HasKernels<typename Node::Operation>;
 template <class Node, class Root>
 concept IsStaged = CallsKernel<Node> || HasTwin<Node, Root>;
 
+template <class Node, class Root>
+inline constexpr bool has_stages = false;
+
+template <class Root, class T, class Op, class... Nodes>
+inline constexpr bool has_stages<Apply<T, Op, Nodes...>, Root> =
+    (IsStaged<Apply<T, Op, Nodes...>, Root> || ... || has_stages<Nodes, Root>);
+
 template <class Root, int Operands, int Lanes, class InstructionSet>
 struct PatchCursor {
   using Isa = InstructionSet;
@@ -34,25 +41,37 @@ struct PatchCursor {
 
   // A copy, which no store can alias.
   std::array<const void*, Operands> inputs;
+  std::array<std::int64_t, Operands> aheads;
   std::int64_t done;
   std::int64_t left;
-  std::uint64_t leading;
+  /// How many packets lie between this one and the last that prefetched for every operand, or -1.
+  int since_prefetch;
+
+  template <class T>
+  LOCKSTEP_HOST_INLINE void prefetch_lines(const T* first, std::int64_t ahead) const {
+    if (since_prefetch >= 0 && since_prefetch * lanes * int{sizeof(T)} % 64 == 0) {
+      prefetch(first, ahead);
+      if (lanes * sizeof(T) > 64) {
+        prefetch(first, ahead + 64);
+      }
+    }
+  }
 
   template <class Node>
   LOCKSTEP_HOST_INLINE auto read(const Node& /*node*/, int operand) const {
-    using T = typename Node::Value;
-    const T* const first = static_cast<const T*>(inputs.data()[operand]) + done;
-    // The hardware loses track of so many streams.
-    if (Operands >= 5 && lanes > 1 && operand < 64 && (leading >> (operand & 63) & 1) != 0) {
-      prefetch(first, read_ahead);
+    const auto* const first =
+        static_cast<const typename Node::Value*>(inputs.data()[operand]) + done;
+    if (Operands < 5 || aheads.data()[operand] != 0) {
+      prefetch_lines(first, aheads.data()[operand]);
     }
     return load_up_to<lanes, Isa>(first, left);
   }
 
   /// Staged values are canonical already.
   template <int FirstOperand, bool Stored, class Node>
-  LOCKSTEP_HOST_INLINE auto supply(const Node& node) const {
-    return read(node, FirstOperand);
+  LOCKSTEP_HOST_INLINE auto supply(const Node& /*node*/) const {
+    using T = typename Node::Value;
+    return load_up_to<lanes, Isa>(static_cast<const T*>(inputs.data()[FirstOperand]) + done, left);
   }
 
   template <class Op, class... Packets>
@@ -63,34 +82,74 @@ struct PatchCursor {
 
 template <class Root, bool Stored>
 struct FusedLoop {
+  template <class Node, class Cursor>
+  static LOCKSTEP_HOST_INLINE void step(const Node& node, Cursor& cursor,
+                                        typename Node::Value* results, std::int64_t ahead) {
+    cursor.prefetch_lines(results + cursor.done, ahead);
+    if constexpr (IsApply<Node>) {
+      store_up_to(results + cursor.done, compute<0, Stored>(node, cursor), cursor.left);
+    } else {
+      store_up_to(results + cursor.done, walk<0, Stored>(node, cursor), cursor.left);
+    }
+  }
+
+  template <class Node, class Cursor, int... Packet>
+  static LOCKSTEP_HOST_INLINE void steps(const Node& node, Cursor& cursor,
+                                         typename Node::Value* results, std::int64_t ahead,
+                                         std::integer_sequence<int, Packet...> /*packets*/) {
+    ((cursor.since_prefetch = Packet, step(node, cursor, results, ahead),
+      cursor.done += Cursor::lanes),
+     ...);
+  }
+
   template <class Isa, class Node>
   static LOCKSTEP_HOST_INLINE void run(const Node* shared_node, const void* const* inputs,
-                                       std::int64_t count, std::uint64_t leading,
+                                       const Pace* paces, const Batch* batch,
                                        typename Node::Value* results) {
     // A functor's math functions cost a call a packet, so its packets are longer.
     constexpr int lanes = Isa::template lanes<4> * (Node::calls_functor ? 4 : 1);
+    // Testing for the end of a row can cost a short formula more than its work. A long one is
+    // compiled only once.
+    constexpr bool is_light = lanes > 1 && !Node::calls_functor && Node::nodes <= 8;
     const Node node = *shared_node;
-    PatchCursor<Root, Node::operands, lanes, Isa> cursor{{}, 0, count, leading};
+    const std::int64_t length = batch->length;
+    const std::int64_t ahead = std::same_as<Node, Root> ? batch->results.ahead : 0;
+    PatchCursor<Root, Node::operands, lanes, Isa> cursor{};
     LOCKSTEP_UNROLL
     for (int operand = 0; operand < Node::operands; ++operand) {
       cursor.inputs.data()[operand] = inputs[operand];
+      cursor.aheads.data()[operand] = paces[operand].ahead;
     }
-    for (; cursor.left > 0; cursor.done += lanes, cursor.left -= lanes) {
-      if constexpr (IsApply<Node>) {
-        store_up_to(results + cursor.done, compute<0, Stored>(node, cursor), cursor.left);
-      } else {
-        store_up_to(results + cursor.done, walk<0, Stored>(node, cursor), cursor.left);
+    for (std::int64_t rows = batch->rows; rows > 0; --rows) {
+      cursor.done = 0;
+      if constexpr (is_light) {
+        // Narrow results are taken a few packets at a time.
+        constexpr int packets = sizeof(*results) < 4 ? 4 / sizeof(*results) : 1;
+        cursor.left = lanes;
+        for (const std::int64_t end = length & -(packets * lanes); cursor.done != end;) {
+          steps(node, cursor, results, ahead, std::make_integer_sequence<int, packets>{});
+        }
       }
+      cursor.since_prefetch = !is_light && lanes > 1 ? 0 : -1;
+      for (cursor.left = length - cursor.done; cursor.left > 0;
+           cursor.done += lanes, cursor.left -= lanes) {
+        step(node, cursor, results, ahead);
+      }
+      if (has_stages<Root, Root> || batch->rows == 1) {
+        return;
+      }
+      LOCKSTEP_UNROLL
+      for (int operand = 0; operand < Node::operands; ++operand) {
+        const void*& input = cursor.inputs.data()[operand];
+        prefetch(input, paces[operand].end_ahead);
+        input = static_cast<const std::byte*>(input) + paces[operand].pitch;
+      }
+      prefetch(results, batch->results.end_ahead);
+      results = reinterpret_cast<typename Node::Value*>(reinterpret_cast<std::byte*>(results) +
+                                                        batch->results.pitch);
     }
   }
 };
-
-template <class Node, class Root>
-inline constexpr bool has_stages = false;
-
-template <class Root, class T, class Op, class... Nodes>
-inline constexpr bool has_stages<Apply<T, Op, Nodes...>, Root> =
-    (IsStaged<Apply<T, Op, Nodes...>, Root> || ... || has_stages<Nodes, Root>);
 
 /// One patch's evaluation. Buffers are taken and given back like a stack, above those that twins
 /// keep for the whole patch.
@@ -100,7 +159,7 @@ class Stages {
   static constexpr int twin_buffers = has_twins<Root> ? Root::nodes : 0;
   static constexpr int buffers = twin_buffers + (has_stages<Root, Root> ? Root::nodes : 0);
 
-  Stages(std::int64_t count, Scratch scratch) : count_(count), scratch_(scratch) {}
+  Stages(const void** inputs, const Batch& batch) : inputs_(inputs), batch_(batch) {}
 
   /// Returns a node's values: in `target` unless they are somewhere already.
   template <bool Stored, class Node>
@@ -110,7 +169,7 @@ class Stages {
     } else if constexpr (HasTwin<Node, Root>) {
       void*& kept = kept_[first_occurrence<Node, Root>];
       if (!node.repeats) {
-        kept = scratch_[twins_seen_++];
+        kept = batch_.scratch[twins_seen_++];
         evaluate<true>(node, inputs, kept, free);
       }
       return kept;
@@ -130,8 +189,8 @@ class Stages {
       if constexpr (has_stages<Node, Root>) {
         stage_below(node.arguments, inputs, free);
       }
-      dispatch<FusedLoop<Root, Stored>>(&node, static_cast<const void* const*>(inputs), count_,
-                                        has_stages<Root, Root> ? 0 : scratch_.leading, results);
+      dispatch<FusedLoop<Root, Stored>>(&node, static_cast<const void* const*>(inputs),
+                                        batch_.inputs + (inputs - inputs_), &batch_, results);
     }
   }
 
@@ -141,9 +200,9 @@ class Stages {
                    const void** inputs, typename Node::Value* results, int free) {
     const void* const operands[] = {values<false>(
         child_at<Position>(arguments), inputs + Node::Arguments::template operands_before<Position>,
-        scratch_[free + Position], free + Position + 1)...};
+        batch_.scratch[free + Position], free + Position + 1)...};
     Node::Operation::template Kernels<typename Node::Value>::array(
-        count_, results, static_cast<const typename Nodes::Value*>(operands[Position])...);
+        batch_.length, results, static_cast<const typename Nodes::Value*>(operands[Position])...);
   }
 
   template <int... Position, class... Nodes>
@@ -158,30 +217,41 @@ class Stages {
   template <class Node>
   void stage(const Node& node, const void** inputs, int& free) {
     if constexpr (IsStaged<Node, Root>) {
-      inputs[0] = values<false>(node, inputs, scratch_[free], free + 1);
+      inputs[0] = values<false>(node, inputs, batch_.scratch[free], free + 1);
       ++free;
     } else if constexpr (has_stages<Node, Root>) {
       stage_below(node.arguments, inputs, free);
     }
   }
 
-  std::int64_t count_;
-  Scratch scratch_;
+  const void** inputs_;
+  const Batch& batch_;
   int twins_seen_ = 0;
   void* kept_[twin_buffers + 1]{};
 };
 
+template <class Node>
+inline constexpr bool is_join = false;
+
+template <class T, class Part, class Rest>
+inline constexpr bool is_join<Apply<T, function::where, Present, Load<Part>, Rest>> =
+    sizeof(Part) == sizeof(T) && (std::same_as<Rest, Load<Part>> || is_join<Rest>);
+
 /// The formula must outlive the producer.
 template <class Root>
 Producer make_producer(const Root& formula) {
-  const auto run = [](const void* root, const void** inputs, std::int64_t count, void* target,
-                      Scratch scratch) {
-    return Stages<Root>(count, scratch)
+  const auto run = [](const void* root, const void** inputs, void* target, const Batch& batch) {
+    return Stages<Root>(inputs, batch)
         .template values<true>(*static_cast<const Root*>(root), inputs, target,
                                Stages<Root>::twin_buffers);
   };
-  return {&formula, run, Stages<Root>::buffers, sizeof(typename Root::Value),
-          !IsApply<Root> && !IsConstant<Root>};
+  return {&formula,
+          run,
+          Stages<Root>::buffers,
+          sizeof(typename Root::Value),
+          !IsApply<Root> && !IsConstant<Root>,
+          !has_stages<Root, Root>,
+          is_join<Root>};
 }
 
 }  // namespace lockstep::detail

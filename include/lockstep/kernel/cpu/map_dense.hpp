@@ -10,6 +10,12 @@ namespace lockstep::detail {
 inline constexpr int most_unplanned_sources = 16;
 inline constexpr std::int64_t most_unplanned_elements = 1 << 15;
 
+/// For no more inputs than that.
+inline Batch one_row(std::int64_t length, Scratch scratch) {
+  static constexpr Pace still[most_unplanned_sources];
+  return {length, 1, still, {}, scratch};
+}
+
 struct DenseRun {
   const std::byte* first;
   std::int64_t element_size;

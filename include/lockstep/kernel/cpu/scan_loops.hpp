@@ -3,77 +3,179 @@
 
 #include "lockstep/kernel/cpu/fused.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
-#include "lockstep/packet/shuffle.hpp"
 
 namespace lockstep::detail {
 
-/// Takes four registers a step, which the tree treats as one leaf.
+template <class Op, class P, int Parts>
+LOCKSTEP_HOST_INLINE void follow(const Op& op, P (&parts)[Parts], const ValueOf<P>* sibling) {
+  const P earlier = P::load(sibling);
+  LOCKSTEP_UNROLL
+  for (P& part : parts) {
+    part = invoke_on_host(op, earlier, part);
+  }
+}
+
+/// Combines each part with the left siblings, from the lowest up. Those from `merged` on merge with
+/// the last part into the next step's lowest one. `carry` gives what a row passes to later ones.
+template <class Op, class P, int Parts, class Carry>
+LOCKSTEP_HOST_INLINE void follow_siblings(const Op& op, P (&parts)[Parts], ValueOf<P>* stack,
+                                          std::int64_t pitch, int depth, int merged,
+                                          const Carry& carry) {
+  ValueOf<P>* level = stack + depth * pitch;
+  ValueOf<P>* const kept = stack + merged * pitch;
+  while (level != kept) {
+    follow(op, parts, level -= pitch);
+  }
+  carry(parts[Parts - 1]).store(kept);
+  while (level != stack) {
+    follow(op, parts, level -= pitch);
+  }
+}
+
+/// The levels of the tree over some registers, where `carry` gives what one passes to later ones.
+template <class Op, class P, int Parts, class Carry>
+LOCKSTEP_HOST_INLINE void scan_parts(const Op& op, P (&parts)[Parts], const Carry& carry) {
+  LOCKSTEP_UNROLL
+  for (int half = 1; half < Parts; half *= 2) {
+    LOCKSTEP_UNROLL
+    for (int part = 0; part < Parts; ++part) {
+      if ((part & half) != 0) {
+        parts[part] = invoke_on_host(op, carry(parts[(part & -half) - 1]), parts[part]);
+      }
+    }
+  }
+}
+
+/// A register holds a few narrow rows of one line, or a few short lines.
 template <class T, class Op>
 struct ScanAlongLoop {
-  template <int Half = 1, class P>
-  static LOCKSTEP_HOST_INLINE P scan_lanes(const Op& op, const P& values) {
-    if constexpr (Half == P::size) {
-      return values;
-    } else {
-      const P combined = invoke_on_host(op, shuffle<EndOfLowerHalf<Half>>(values, values), values);
-      return scan_lanes<2 * Half>(op, shuffle<UpperHalvesFromSecond<Half>>(values, combined));
+  template <class P>
+  struct Registers {
+    static constexpr int rounds = __builtin_ctz(P::size);
+
+    Op op;
+    Shuffle<P> siblings[rounds + 1];
+    decltype(P() < P()) has_sibling[rounds + 1];
+    Shuffle<P> last_row;
+    std::int64_t pitch;
+    std::int64_t ahead;
+    std::int64_t results_ahead;
+
+    template <int Parts>
+    LOCKSTEP_HOST_INLINE void scan(P (&parts)[Parts], const T* values, std::int64_t left) const {
+      if (__builtin_expect(left >= (Parts - 1) * pitch + P::size, 1)) {
+        LOCKSTEP_UNROLL
+        for (int part = 0; part < Parts; ++part) {
+          prefetch(values + part * pitch, ahead);
+          parts[part] = P::load(values + part * pitch);
+        }
+      } else {
+        LOCKSTEP_UNROLL
+        for (int part = 0; part < Parts; ++part) {
+          prefetch(values + part * pitch, ahead);
+          parts[part] = load_some<P>(values + part * pitch, lanes_for(left - part * pitch, pitch));
+        }
+      }
+      LOCKSTEP_UNROLL
+      for (int round = 0; round < rounds; ++round) {
+        LOCKSTEP_UNROLL
+        for (P& part : parts) {
+          part = where(has_sibling[round], invoke_on_host(op, siblings[round](part), part), part);
+        }
+      }
+      scan_parts(op, parts, last_row);
+    }
+
+    template <int Parts>
+    LOCKSTEP_HOST_INLINE void store(const P (&parts)[Parts], T* results, std::int64_t left) const {
+      // What a whole register writes past its own rows, the next one overwrites.
+      if (__builtin_expect(left >= (Parts - 1) * pitch + P::size, 1)) {
+        LOCKSTEP_UNROLL
+        for (int part = 0; part < Parts; ++part) {
+          prefetch(results + part * pitch, results_ahead);
+          canonical(parts[part]).store(results + part * pitch);
+        }
+        return;
+      }
+      LOCKSTEP_UNROLL
+      for (int part = 0; part < Parts; ++part) {
+        prefetch(results + part * pitch, results_ahead);
+        store_some(results + part * pitch, canonical(parts[part]),
+                   lanes_for(left - part * pitch, pitch));
+      }
+    }
+  };
+
+  /// For lines of one or two registers, or where one register has several.
+  template <int Parts, class P>
+  static LOCKSTEP_HOST_INLINE void scan_short(const Registers<P>& registers, const Scanning& job) {
+    const std::int64_t lines = job.leaves->lines;
+    const std::int64_t size = job.block.length * job.block.inner;
+    const auto* values = static_cast<const T*>(job.values.first);
+    auto* results = static_cast<T*>(const_cast<void*>(job.results.first));
+    const std::int64_t values_pitch = lines * job.values.outer_pitch;
+    const std::int64_t results_pitch = lines * job.results.outer_pitch;
+    const bool follow_on =
+        Parts == 1 && job.values.outer_pitch == size && job.results.outer_pitch == size;
+    for (std::int64_t left = job.block.outer * size; left > 0; left -= lines * size) {
+      P parts[Parts];
+      registers.scan(parts, values, follow_on ? left : size);
+      registers.store(parts, results, follow_on ? left : size);
+      values += values_pitch;
+      results += results_pitch;
     }
   }
 
+  /// Takes four registers a step, which the tree treats as one leaf.
   template <class P>
-  static LOCKSTEP_HOST_INLINE P after(const Op& op, const P& earlier, const P& values) {
-    return invoke_on_host(op, shuffle<LastLane>(earlier, earlier), values);
-  }
-
-  template <class P>
-  static LOCKSTEP_HOST_INLINE void scan_line(const Op& op, T* results, const T* values,
-                                             std::int64_t count, T* stack, std::uint64_t position,
-                                             std::int64_t ahead) {
-    std::uint64_t step = position / (4 * P::size);
-    int depth = __builtin_popcountll(step);
-    for (std::int64_t done = 0; done < count; done += 4 * P::size) {
-      P block[4];
-      LOCKSTEP_UNROLL
-      for (int part = 0; part < 4; ++part) {
-        prefetch(values + done, part * P::size * std::int64_t{sizeof(T)} + ahead);
-        block[part] = scan_lanes(op, load_before<P>(values, done + part * P::size, count));
-      }
-      block[1] = after(op, block[0], block[1]);
-      block[3] = after(op, block[1], after(op, block[2], block[3]));
-      block[2] = after(op, block[1], block[2]);
-      // The lowest siblings merge with this block into the next step's lowest one.
-      const int merged = depth - __builtin_ctzll(~step);
-      P total = block[3];
-      for (int level = depth - 1; level >= 0; --level) {
-        LOCKSTEP_UNROLL
-        for (P& part : block) {
-          part = invoke_on_host(op, P(stack[level]), part);
-        }
-        if (level == merged) {
-          total = block[3];
-        }
-      }
-      stack[merged] = total[P::size - 1];
-      depth = merged + 1;
-      ++step;
-      LOCKSTEP_UNROLL
-      for (int part = 0; part < 4; ++part) {
-        if (const std::int64_t first = done + part * P::size; first < count) {
-          store_up_to(results + first, canonical(block[part]), count - first);
-        }
+  static LOCKSTEP_HOST_INLINE void scan_long(const Registers<P>& registers, const Scanning& job) {
+    const std::int64_t size = job.block.length * job.block.inner;
+    const std::uint64_t first_step =
+        job.position / static_cast<std::uint64_t>(4 * job.leaves->rows);
+    for (std::int64_t line = 0; line < job.block.outer; ++line) {
+      const T* values = static_cast<const T*>(job.values.first) + line * job.values.outer_pitch;
+      T* results =
+          static_cast<T*>(const_cast<void*>(job.results.first)) + line * job.results.outer_pitch;
+      T* const stack = static_cast<T*>(job.siblings.first) + line * job.siblings.outer_pitch;
+      std::uint64_t step = first_step;
+      int depth = __builtin_popcountll(step);
+      for (std::int64_t left = size; left > 0; left -= 4 * registers.pitch, ++step) {
+        P parts[4];
+        registers.scan(parts, values, left);
+        // The lowest siblings merge with this step into the next step's lowest one.
+        const int merged = depth - __builtin_ctzll(~step);
+        follow_siblings(registers.op, parts, stack, most_lanes, depth, merged, registers.last_row);
+        depth = merged + 1;
+        registers.store(parts, results, left);
+        values += 4 * registers.pitch;
+        results += 4 * registers.pitch;
       }
     }
   }
 
   template <class Isa>
-  static LOCKSTEP_HOST_INLINE void run(const void* monoid, void* results, const void* values,
-                                       Block block, Siblings siblings, std::int64_t ahead) {
-    const Op op = static_cast<const Monoid<T, Op>*>(monoid)->op;
-    for (std::int64_t line = 0; line < block.outer; ++line) {
-      scan_line<OneRegister<T, Isa>>(
-          op, static_cast<T*>(results) + line * block.length,
-          static_cast<const T*>(values) + line * block.length, block.length,
-          static_cast<T*>(siblings.first) + line * siblings.outer_pitch, siblings.position, ahead);
+  static LOCKSTEP_HOST_INLINE void run(const void* monoid, const Scanning* job) {
+    using P = OneRegister<T, Isa>;
+    const ScanLeaves& leaves = *job->leaves;
+    Registers<P> registers{static_cast<const Monoid<T, Op>*>(monoid)->op,
+                           {},
+                           {},
+                           Shuffle<P>(leaves.last_row),
+                           leaves.elements,
+                           job->values.ahead,
+                           job->results.ahead};
+    LOCKSTEP_UNROLL
+    for (int round = 0; round < registers.rounds; ++round) {
+      registers.siblings[round] = Shuffle<P>(leaves.siblings[round]);
+      registers.has_sibling[round] =
+          registers.siblings[round](lane_numbers<P>()) < lane_numbers<P>();
+    }
+    if (leaves.registers_a_line == 1) {
+      scan_short<1>(registers, *job);
+    } else if (leaves.registers_a_line == 2) {
+      scan_short<2>(registers, *job);
+    } else {
+      scan_long(registers, *job);
     }
   }
 };
@@ -83,65 +185,78 @@ template <class T, class Op>
 struct ScanAcrossLoop {
   static constexpr int rows = scan_step_across;
 
+  struct AsItIs {
+    template <class P>
+    LOCKSTEP_HOST_INLINE P operator()(const P& row) const {
+      return row;
+    }
+  };
+
   template <class P>
-  static LOCKSTEP_HOST_INLINE void scan_step(const Op& op, P (&part)[rows], T* stack,
-                                             std::int64_t pitch, int depth, int merged) {
-    LOCKSTEP_UNROLL
-    for (int half = 1; half < rows; half *= 2) {
+  struct Step {
+    Op op;
+    std::int64_t values_pitch;
+    std::int64_t results_pitch;
+    std::int64_t stack_pitch;
+    std::int64_t values_ahead;
+    std::int64_t results_ahead;
+    int depth;
+    int merged;
+
+    /// Rows past the last one repeat it, and are overwritten by it.
+    LOCKSTEP_HOST_INLINE void take(const T* values, T* results, T* stack, int last,
+                                   int count) const {
+      P parts[rows];
       LOCKSTEP_UNROLL
       for (int row = 0; row < rows; ++row) {
-        if ((row & half) != 0) {
-          part[row] = invoke_on_host(op, part[(row & -half) - 1], part[row]);
-        }
+        prefetch(values, values_ahead);
+        parts[row] = load_some<P>(values, count);
+        values += row < last ? values_pitch : 0;
       }
-    }
-    P total = part[rows - 1];
-    for (int level = depth - 1; level >= 0; --level) {
-      const P sibling = P::load(stack + level * pitch);
+      scan_parts(op, parts, AsItIs{});
+      follow_siblings(op, parts, stack, stack_pitch, depth, merged, AsItIs{});
+      results += last * results_pitch;
       LOCKSTEP_UNROLL
-      for (P& row : part) {
-        row = invoke_on_host(op, sibling, row);
-      }
-      if (level == merged) {
-        total = part[rows - 1];
+      for (int row = rows - 1; row >= 0; --row) {
+        prefetch(results, results_ahead);
+        store_some(results, canonical(parts[row]), count);
+        results -= row <= last && row > 0 ? results_pitch : 0;
       }
     }
-    total.store(stack + merged * pitch);
-  }
+  };
 
   template <class Isa>
-  static LOCKSTEP_HOST_INLINE void run(const void* monoid, void* results, const void* values,
-                                       Block block, Siblings siblings, std::int64_t ahead) {
+  static LOCKSTEP_HOST_INLINE void run(const void* monoid, const Scanning* shared_job) {
     using P = OneRegister<T, Isa>;
     const Op op = static_cast<const Monoid<T, Op>*>(monoid)->op;
+    const Scanning job = *shared_job;
+    const Block block = job.block;
     for (std::int64_t outer = 0; outer < block.outer; ++outer) {
-      T* const stack = static_cast<T*>(siblings.first) + outer * siblings.outer_pitch;
+      T* const stack = static_cast<T*>(job.siblings.first) + outer * job.siblings.outer_pitch;
       for (std::int64_t at = 0; at < block.length; at += rows) {
-        const std::uint64_t step = (siblings.position + static_cast<std::uint64_t>(at)) / rows;
+        const std::uint64_t step = (job.position + static_cast<std::uint64_t>(at)) / rows;
         const int depth = __builtin_popcountll(step);
         const int merged = depth - __builtin_ctzll(~step);
-        const std::int64_t last = (block.length - at < rows ? block.length - at : rows) - 1;
-        for (std::int64_t done = 0; done < block.inner; done += P::size) {
-          const std::int64_t first = (outer * block.length + at) * block.inner + done;
-          P part[rows];
-          LOCKSTEP_UNROLL
-          for (int row = 0; row < rows; ++row) {
-            if (row == 0 || row <= last) {
-              const T* const source = static_cast<const T*>(values) + first + row * block.inner;
-              prefetch(source, ahead);
-              part[row] = load_up_to<P::size, Isa>(source, block.inner - done);
-            } else {
-              part[row] = P(0);  // It changes no result.
-            }
-          }
-          scan_step(op, part, stack + done, siblings.level_pitch, depth, merged);
-          LOCKSTEP_UNROLL
-          for (int row = 0; row < rows; ++row) {
-            if (row <= last) {
-              store_up_to(static_cast<T*>(results) + first + row * block.inner,
-                          canonical(part[row]), block.inner - done);
-            }
-          }
+        const std::int64_t present = block.length - at;
+        const T* const values = static_cast<const T*>(job.values.first) +
+                                outer * job.values.outer_pitch + at * job.values.pitch;
+        T* const results = static_cast<T*>(const_cast<void*>(job.results.first)) +
+                           outer * job.results.outer_pitch + at * job.results.pitch;
+        const Step<P> next{op,
+                           job.values.pitch,
+                           job.results.pitch,
+                           job.siblings.pitch,
+                           job.values.ahead,
+                           job.results.ahead,
+                           depth,
+                           merged};
+        std::int64_t done = 0;
+        for (; present >= rows && done + P::size <= block.inner; done += P::size) {
+          next.take(values + done, results + done, stack + done, rows - 1, P::size);
+        }
+        for (; done < block.inner; done += P::size) {
+          next.take(values + done, results + done, stack + done, lanes_for(present - 1, rows - 1),
+                    lanes_for(block.inner - done, P::size));
         }
       }
     }
@@ -151,11 +266,8 @@ struct ScanAcrossLoop {
 template <class T, class Op>
 ScanLoops make_scan_loops(const Monoid<T, Op>& monoid) {
   const IsaLevel level = active_isa();
-  return {&monoid,
-          entry_point<ScanAlongLoop<T, Op>, const void*, void*, const void*, Block, Siblings,
-                      std::int64_t>(level),
-          entry_point<ScanAcrossLoop<T, Op>, const void*, void*, const void*, Block, Siblings,
-                      std::int64_t>(level)};
+  return {&monoid, entry_point<ScanAlongLoop<T, Op>, const void*, const Scanning*>(level),
+          entry_point<ScanAcrossLoop<T, Op>, const void*, const Scanning*>(level)};
 }
 
 }  // namespace lockstep::detail

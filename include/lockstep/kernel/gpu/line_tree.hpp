@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lockstep/kernel/gpu/line_traffic.hpp"
+#include "lockstep/kernel/order_free.hpp"
 
 namespace lockstep::detail::gpu {
 
@@ -39,13 +40,6 @@ LOCKSTEP_DEVICE_INLINE T exchange(const Group& group, T value, int distance) {
   }
   return __builtin_bit_cast(T, static_cast<Bits>(traded));
 }
-
-/// Whether neither order nor grouping can change a result.
-template <class T, class Op>
-inline constexpr bool is_order_free =
-    (Integer<T> && !IsFunctor<Op>) || std::same_as<Op, function::minimum> ||
-    std::same_as<Op, function::maximum> || std::same_as<Op, function::fmin> ||
-    std::same_as<Op, function::fmax>;
 
 /// One group's work on one tile. Every thread must make every call.
 template <class T, class Group>

@@ -1,0 +1,145 @@
+#include "kernel/cpu/cell_rows.hpp"
+
+#include "kernel/cpu/bits.hpp"
+
+namespace lockstep::detail {
+namespace {
+
+/// Fewer cells are listed one by one.
+constexpr std::int64_t shortest_loop = 6;
+
+}  // namespace
+
+CellRows::CellRows(const Box& full, std::int64_t uses)
+    : uses_(uses),
+      picker_(picker_shape(full.route.element_size)),
+      order_(fastest_first(full.patch.shape, full.to)) {
+  const Route& route = full.route;
+  const auto slot_at = [&](int at) { return static_cast<int>(order_[at]); };
+  std::int64_t span = route.element_size;
+  inner_.push_back({0, 0});
+  for (; row_at_ + 1 < route.loops.rank; ++row_at_) {
+    const int slot = slot_at(row_at_);
+    const int next = slot_at(row_at_ + 1);
+    const std::int64_t wider = span + (full.extent(slot) - 1) * full.to[slot];
+    if (full.extent(slot) != route.loops.extents[slot] || wider > picker_.width ||
+        full.extent(next) == 1 || route.is_jagged(next)) {
+      break;
+    }
+    span = wider;
+    full.spread(inner_, slot);
+  }
+  row_ = slot_at(row_at_);
+  cell_steps_ = full.extent(row_) == 1 ? 1 : (picker_.width - span) / full.to[row_] + 1;
+}
+
+double CellRows::cost(const Box& box) const {
+  Shape cell{box.patch.shape.rank};
+  for (int at = 0; at < row_at_; ++at) {
+    cell.extents[static_cast<int>(order_[at])] = box.extent(static_cast<int>(order_[at]));
+  }
+  cell.extents[row_] = std::min(cell_steps_, box.extent(row_));
+  std::int64_t apart = 1;
+  std::int64_t span = box.route.element_size;
+  for (int slot = 0; slot < cell.rank; ++slot) {
+    if (const std::int64_t stride = std::abs(box.from(slot)); stride < picker_.width) {
+      span += stride * (cell.extents[slot] - 1);
+    } else {
+      apart *= cell.extents[slot];
+    }
+  }
+  const auto windows = static_cast<double>(apart * divide_up(span, picker_.width));
+  const auto cells = static_cast<double>(divide_up(box.extent(row_), cell_steps_));
+  return (cells * (windows + 0.5) + 1) / static_cast<double>(std::ssize(inner_) * box.extent(row_));
+}
+
+const CellCopy* CellRows::cell_of(const Box& box, std::int64_t stride, std::int64_t steps) {
+  for (const Cell& cell : cells_) {
+    if (cell.stride == stride && cell.steps == steps) {
+      return cell.copy.get();
+    }
+  }
+  std::vector<Move> moves;
+  moves.reserve(inner_.size() * static_cast<std::size_t>(steps));
+  for (std::int64_t step = 0; step < steps; ++step) {
+    for (const Move inner : inner_) {
+      moves.push_back(inner + Move{step * box.to[row_], stride == absent ? absent : step * stride});
+    }
+  }
+  const std::int64_t uses = uses_ / std::ssize(moves);
+  cells_.push_back(
+      {stride, steps,
+       std::make_unique<CellCopy>(std::move(moves), box.route.element_size, box.route.fill, uses)});
+  return cells_.back().copy.get();
+}
+
+void CellRows::add_stretch(const Box& box, std::span<const Move> rows, Move first,
+                           std::int64_t length, std::int64_t stride, Program& program) {
+  const bool present = first.from != absent;
+  const std::int64_t steps = std::min(cell_steps_, length);
+  const Move step{box.to[row_], present ? stride : 0};
+  const CellCopy* const cell = cell_of(box, present ? stride : absent, steps);
+  first.from = present ? first.from : 0;
+  // The cells from one up to another. The last of all overlaps its neighbour.
+  const auto add = [&](std::int64_t from, std::int64_t end, bool loops, bool spill) {
+    if (from == end) {
+      return;
+    }
+    program.parts_.resize(std::max(program.parts_.size(), ++program.count_));
+    auto& [copy, places] = program.parts_[program.count_ - 1];
+    copy = cell;
+    places.count = loops ? end - from : 1;
+    places.pace = {steps * step.to, steps * step.from};
+    places.spill = spill;
+    end = loops ? from + 1 : end;
+    places.starts.resize(rows.size() * static_cast<std::size_t>(end - from));
+    Move* start = places.starts.data();
+    for (const Move row : rows) {
+      for (std::int64_t at = from; at < end; ++at) {
+        const std::int64_t counter = std::min(at * steps, length - steps);
+        *start++ = {row.to + first.to + counter * step.to,
+                    row.from + first.from + counter * step.from};
+      }
+    }
+  };
+  const std::int64_t cells = divide_up(length, steps);
+  const std::int64_t room = length * step.to - picker_.width;
+  const bool spills =
+      !picker_.masks && room >= 0 && step.to == std::ssize(inner_) * box.route.element_size;
+  const std::int64_t regular = spills ? room / (steps * step.to) + 1 : length / steps;
+  const bool loops = regular >= shortest_loop;
+  const std::int64_t split = loops || spills ? regular : 0;
+  add(0, split, loops, spills);
+  add(split, cells, false, false);
+}
+
+void CellRows::plan(const Box& box, Program& program) {
+  rows_.assign(1, {0, box.spot.present ? 0 : absent});
+  for (int at = row_at_ + 1; at < box.patch.shape.rank; ++at) {
+    box.spread(rows_, static_cast<int>(order_[at]));
+  }
+  gaps_.clear();
+  std::erase_if(rows_, [&](Move row) {
+    if (row.from == absent) {
+      gaps_.push_back({row.to, 0});
+    }
+    return row.from == absent;
+  });
+  program.count_ = 0;
+  // Long stretches go first, since they read memory in order and fetch it for the others.
+  for (const bool takes_long : {true, false}) {
+    if (rows_.empty()) {
+      break;
+    }
+    box.for_each_stretch(row_, [&](Move first, std::int64_t length, std::int64_t stride) {
+      if ((2 * length >= box.extent(row_)) == takes_long) {
+        add_stretch(box, rows_, first, length, stride, program);
+      }
+    });
+  }
+  if (!gaps_.empty()) {
+    add_stretch(box, gaps_, {0, absent}, box.extent(row_), 0, program);
+  }
+}
+
+}  // namespace lockstep::detail

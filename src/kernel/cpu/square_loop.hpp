@@ -1,0 +1,193 @@
+// The loop that transposes squares of registers.
+#pragma once
+
+#include "kernel/cpu/bits.hpp"
+#include "kernel/cpu/transposer.hpp"
+
+namespace lockstep::detail {
+
+/// Transposes in two stages: blocks of 16 bytes between registers, and then units within blocks,
+/// where interleaving is cheapest.
+template <class P, int Side>
+struct Transposer::Loop {
+  using Bytes = typename P::Bytes;
+  static constexpr int width = P::shape.width;
+  static constexpr int blocks = width / 16;
+  static constexpr int units = Side / blocks;
+
+  /// Interleaves the lower or upper halves of a's and b's spans, `Grain` bytes at a time.
+  template <int Grain, int Span, int Half, int... Lane>
+  static LOCKSTEP_HOST_INLINE Bytes interleave(const Bytes& a, const Bytes& b,
+                                               std::integer_sequence<int, Lane...> /*lanes*/) {
+    constexpr int size = width / sizeof...(Lane);
+    constexpr auto source = [](int byte) constexpr {
+      const int grain = byte % Span / Grain;
+      return (grain % 2 * width + byte / Span * Span + Half * Span / 2 + grain / 2 * Grain +
+              byte % Grain) /
+             size;
+    };
+    using Raw = typename Vector<UnsignedOfSize<size>, width>::Raw;
+    return Bytes(__builtin_shufflevector((Raw)a.raw, (Raw)b.raw, source(Lane * size)...));
+  }
+
+  template <int Grain, int Span>
+  static LOCKSTEP_HOST_INLINE void transpose(Bytes (&rows)[Span / Grain]) {
+    constexpr int count = Span / Grain;
+    constexpr std::make_integer_sequence<int, width / std::min(Grain, 8)> lanes;
+    LOCKSTEP_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+      Bytes next[count];
+      LOCKSTEP_UNROLL
+      for (int pair = 0; pair < count / 2; ++pair) {
+        next[2 * pair] = interleave<Grain, Span, 0>(rows[pair], rows[pair + count / 2], lanes);
+        next[2 * pair + 1] = interleave<Grain, Span, 1>(rows[pair], rows[pair + count / 2], lanes);
+      }
+      LOCKSTEP_UNROLL
+      for (int row = 0; row < count; ++row) {
+        rows[row] = next[row];
+      }
+    }
+  }
+
+  template <int Parity>
+  static LOCKSTEP_HOST_INLINE Bytes every_other_block(const Bytes& a, const Bytes& b) {
+    using Raw = typename Vector<std::uint64_t, width>::Raw;
+    constexpr int at = 2 * Parity;
+    return Bytes(__builtin_shufflevector((Raw)a.raw, (Raw)b.raw, at, at + 1, at + 4, at + 5, at + 8,
+                                         at + 9, at + 12, at + 13));
+  }
+
+  /// Loading halves does one round of the transposition, and crosses fewer cache lines.
+  static LOCKSTEP_HOST_INLINE void turn_halves(Bytes (&some)[4], const std::byte* const* firsts) {
+    LOCKSTEP_UNROLL
+    for (std::ptrdiff_t half = 0; half < 2; ++half) {
+      const Bytes low = P::load_halves(firsts[0] + 32 * half, firsts[1] + 32 * half);
+      const Bytes high = P::load_halves(firsts[2] + 32 * half, firsts[3] + 32 * half);
+      some[2 * half] = every_other_block<0>(low, high);
+      some[2 * half + 1] = every_other_block<1>(low, high);
+    }
+  }
+
+  template <bool Plain>
+  static LOCKSTEP_HOST_INLINE void square(std::byte* target, const std::int64_t* rows,
+                                          const std::byte* source, const std::int64_t* columns,
+                                          const Group& row_group, const Group& column_group,
+                                          const Bytes& fill) {
+    const auto into_units = P::pattern_of(row_group.window);
+    Bytes held[blocks][units];
+#pragma GCC unroll 4
+    for (int unit = 0; unit < units; ++unit) {
+      const std::byte* firsts[blocks];
+      LOCKSTEP_UNROLL
+      for (int block = 0; block < blocks; ++block) {
+        firsts[block] = source + columns[block * units + unit];
+      }
+      Bytes some[blocks];
+      if constexpr (Plain && blocks == 4) {
+        turn_halves(some, firsts);
+      } else {
+        LOCKSTEP_UNROLL
+        for (int block = 0; block < blocks; ++block) {
+          const Bytes loaded = P::load(firsts[block]);
+          some[block] = Plain ? loaded : P::pick(fill, loaded, into_units);
+        }
+        transpose<16, width>(some);
+      }
+      LOCKSTEP_UNROLL
+      for (int block = 0; block < blocks; ++block) {
+        held[block][unit] = some[block];
+      }
+    }
+    const auto from_units = P::pattern_of(column_group.window);
+    const std::uint64_t lanes = column_group.lanes;
+    const int count = row_group.count;
+    const auto finish = [&](int block) __attribute__((always_inline)) {
+      Bytes some[units];
+      LOCKSTEP_UNROLL
+      for (int unit = 0; unit < units; ++unit) {
+        some[unit] = held[block][unit];
+      }
+      transpose<16 / units, 16>(some);
+      LOCKSTEP_UNROLL
+      for (int unit = units - 1; unit >= 0; --unit) {
+        std::byte* const row = target + rows[block * units + unit];
+        Plain ? P::store(row, some[unit])
+              : P::store_lanes(row, P::pick(fill, some[unit], from_units), lanes);
+      }
+    };
+    // Rows past the count go first, to the place of the last, which overwrites them.
+    // Unrolled, a square that fits the registers stays in them.
+    if constexpr (Side <= 16) {
+      LOCKSTEP_UNROLL
+      for (int block = blocks - 1; block >= 0; --block) {
+        if (block * units < count) {
+          finish(block);
+        }
+      }
+    } else {
+      LOCKSTEP_NO_UNROLL
+      for (int block = (count - 1) / units; block >= 0; --block) {
+        finish(block);
+      }
+    }
+  }
+
+  /// Stands in for columns that are absent, or that cannot be loaded whole.
+  struct Spare {
+    std::byte bytes[Side * width];
+    std::int64_t columns[Side];
+
+    [[gnu::noinline]] void hold(const std::byte* source, const std::int64_t* offsets,
+                                const std::byte* limit, std::uint64_t fill) {
+      fill_bits(bytes, Side * width / 8, 8, fill);
+      for (std::int64_t column = 0; column < Side; ++column) {
+        columns[column] = column * width;
+        if (source != nullptr) {
+          const std::byte* const first = source + offsets[column];
+          std::copy_n(first, std::min<std::int64_t>(width, limit - first), bytes + column * width);
+        }
+      }
+    }
+  };
+
+  static LOCKSTEP_HOST_INLINE void run(const Transposer* job, const Ends* ends) {
+    const Bytes fill = P::repeat(job->fill_);
+    const Move ahead = ends->ahead;
+    alignas(width) Spare spare;
+    std::int64_t step = 0;
+    for (const Move place : job->places_) {
+      const bool present = place.from != absent;
+      const std::int64_t* group_columns = job->columns_.data();
+      for (const Group& column_group : job->column_groups_) {
+        std::byte* const target = ends->to + place.to + column_group.window.offset;
+        const std::int64_t* rows = job->rows_.data();
+        for (const Group& row_group : job->row_groups_) {
+          const std::byte* source =
+              ends->from + (present ? place.from + row_group.window.offset : 0);
+          const std::int64_t* columns = group_columns;
+          if (ahead.from != 0) {
+            job->source_lines_.prefetch_share(step, ends->from, ahead.from);
+          }
+          if (ahead.to != 0) {
+            job->target_lines_.prefetch_share(step, ends->to, ahead.to);
+          }
+          ++step;
+          if (!present || ends->limit - source < column_group.furthest + width) [[unlikely]] {
+            spare.hold(present ? source : nullptr, columns, ends->limit, job->fill_);
+            source = spare.bytes;
+            columns = spare.columns;
+          }
+          if (row_group.is_plain && column_group.is_plain) {
+            square<true>(target, rows, source, columns, row_group, column_group, fill);
+          } else {
+            square<false>(target, rows, source, columns, row_group, column_group, fill);
+          }
+          rows += Side;
+        }
+        group_columns += Side;
+      }
+    }
+  }
+};
+
+}  // namespace lockstep::detail
