@@ -5,11 +5,10 @@
 #include <memory>
 #include <string>
 
+#include "lockstep/kernel/cpu/common_loops.hpp"
 #include "lockstep/kernel/cpu/fused.hpp"
 #include "lockstep/kernel/cpu/map.hpp"
 #include "lockstep/kernel/cpu/map_dense.hpp"
-#include "lockstep/kernel/cpu/reduce_loops.hpp"
-#include "lockstep/kernel/cpu/scan_loops.hpp"
 
 namespace lockstep {
 namespace detail {

@@ -3,7 +3,7 @@
 #include "kernel/cpu/line_tiles.hpp"
 #include "kernel/cpu/threads.hpp"
 #include "kernel/cpu/trees.hpp"
-#include "lockstep/kernel/cpu/reduce_loops.hpp"
+#include "lockstep/kernel/cpu/common_loops.hpp"
 
 namespace lockstep::detail {
 namespace {
