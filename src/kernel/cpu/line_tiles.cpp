@@ -129,8 +129,10 @@ void LineTiles::run(const Producer& producer, std::int64_t first, std::int64_t e
   const Shape loops = of_results({.shape = reading_.loops}).shape;
   const Access& target = reading_.targets[0];
   const Slots& strides = target.address.slopes;
-  PatchWriter writer(target, loops, written, false);
-  const bool direct = dense_slots(strides, loops, written) >= dense;
+  // One thread loses more by the extra pass than it gains, but several are short of bandwidth.
+  const bool streams = end - first < tasks() && suits_streaming(reading_, loops, written);
+  PatchWriter writer(target, loops, written, streams);
+  const bool direct = !streams && dense_slots(strides, loops, written) >= dense;
   const Workspace buffer(1, direct ? 0 : written.size());
   Patch patch = patches_.at(first * tiles_a_task_, outgrows_cache(reading_));
   for (std::int64_t left = (end - first) * tiles_a_task_; left > 0; --left) {

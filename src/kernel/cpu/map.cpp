@@ -10,12 +10,6 @@
 #include "kernel/cpu/tiling.hpp"
 
 namespace lockstep::detail {
-namespace {
-
-/// In bytes. Of a smaller job, the last-level cache may keep much of the target.
-constexpr std::int64_t least_streamed_job = 48 << 20;
-
-}  // namespace
 
 void cpu_map(const Producer& producer, std::span<const Operand> sources, const Operand& target,
              const Shape& shape, int threads) {
@@ -38,8 +32,7 @@ void cpu_map(const Producer& producer, std::span<const Operand> sources, const O
   const Patches patches(plan.loops, patch_shape, fastest_first(plan.loops, written.address.slopes));
   const bool prefetches = outgrows_cache(plan);
   // Lines that were just read need no streaming.
-  const bool streams = prefetches && bytes_touched(plan) >= least_streamed_job &&
-                       suits_streaming(written, plan.loops, patch_shape) &&
+  const bool streams = prefetches && suits_streaming(plan, plan.loops, patch_shape) &&
                        std::ranges::find(sources, target.data, &Operand::data) == sources.end();
   parallel_for(patches.count(), shape.size(), threads, [&](std::int64_t first, std::int64_t end) {
     PatchReader reader(producer, plan, patch_shape, streams ? nullptr : &written);

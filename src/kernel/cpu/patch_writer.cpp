@@ -9,11 +9,15 @@ namespace {
 
 /// The lines at the ends of a run cannot be streamed, so it must have several others.
 constexpr std::int64_t shortest_streamed_run = 256;
+/// In bytes. Of a smaller job, the last-level cache may keep much of the target.
+constexpr std::int64_t least_streamed_job = 48 << 20;
 
 }  // namespace
 
-bool suits_streaming(const Access& target, const Shape& loops, const Shape& patch_shape) {
-  if (!StreamWriter::pays_for(loops.size() * target.element_size)) {
+bool suits_streaming(const Plan& plan, const Shape& loops, const Shape& patch_shape) {
+  const Access& target = plan.targets[0];
+  if (bytes_touched(plan) < least_streamed_job ||
+      !StreamWriter::pays_for(loops.size() * target.element_size)) {
     return false;
   }
   const Slots order = fastest_first(patch_shape, target.address.slopes);

@@ -7,8 +7,8 @@
 
 namespace lockstep::detail {
 
-/// Whether a target is large, and has long runs in each patch.
-bool suits_streaming(const Access& target, const Shape& loops, const Shape& patch_shape);
+/// Whether a plan is large, and its target has long runs in each patch of these loops.
+bool suits_streaming(const Plan& plan, const Shape& loops, const Shape& patch_shape);
 
 class PatchWriter {
  public:
