@@ -94,6 +94,18 @@ struct Picker {
     std::memcpy(target, &values.raw, Width);
   }
 
+  /// From 1 up to twice `Part` bytes, as two parts that overlap.
+  template <std::size_t Part>
+  static LOCKSTEP_HOST_INLINE void copy_first(std::byte* target, const std::byte* source,
+                                              std::size_t count) {
+    if (Part == Unit || count >= Part) {
+      std::memcpy(target, source, Part);
+      std::memcpy(target + count - Part, source + count - Part, Part);
+    } else if constexpr (Part > Unit) {
+      copy_first<Part / 2>(target, source, count);
+    }
+  }
+
   static LOCKSTEP_HOST_INLINE void store_lanes(std::byte* target, const Bytes& values,
                                                std::uint64_t lanes) {
     if (lanes == all_lanes) {
@@ -102,6 +114,11 @@ struct Picker {
     }
     std::byte spilled[Width];
     store(spilled, values);
+    if ((lanes & (lanes + 1)) == 0) {
+      copy_first<Width / 2>(target, spilled,
+                            static_cast<std::size_t>(64 - __builtin_clzll(lanes)) * Unit);
+      return;
+    }
     for (; lanes != 0; lanes &= lanes - 1) {
       const int at = __builtin_ctzll(lanes) * Unit;
       std::memcpy(target + at, spilled + at, Unit);

@@ -28,7 +28,7 @@ std::int64_t first_source(std::span<const Move> moves, std::int64_t floor) {
   return least;
 }
 
-/// Calls copy(to, from) on each cell. The loops have one branch each: with more, some processors
+/// Reads and writes each cell. The loops have one branch each: with more, some processors
 /// take several cycles to fetch them.
 template <class Copy>
 LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, const Copy& copy) {
@@ -39,7 +39,7 @@ LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, 
   if (count == 1) {
 #pragma GCC unroll 2
     for (const Move& start : places.starts) {
-      copy(target + start.to, source + start.from);
+      copy.write(target + start.to, copy.read(source + start.from));
       copy.prefetch_end(target + start.to, source + start.from);
     }
     return;
@@ -48,8 +48,14 @@ LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, 
     const std::byte* from = source + start.from;
     std::byte* to = target + start.to;
     std::byte* const end = to + count * pace.to;
+    if (pace.from == 0) {
+      for (const auto values = copy.read(from); to != end; to += pace.to) {
+        copy.write(to, values);
+      }
+      continue;
+    }
     do {
-      copy(to, from);
+      copy.write(to, copy.read(from));
       from += pace.from;
       to += pace.to;
     } while (to != end);
@@ -65,7 +71,9 @@ struct CellCopy::ByElements {
   std::span<const Move> moves;
   T fill;
 
-  LOCKSTEP_HOST_INLINE void operator()(std::byte* to, const std::byte* from) const {
+  static const std::byte* read(const std::byte* from) { return from; }
+
+  LOCKSTEP_HOST_INLINE void write(std::byte* to, const std::byte* from) const {
 #pragma GCC unroll 4
     for (const Move move : moves) {
       *reinterpret_cast<T*>(to + move.to) =
@@ -110,7 +118,7 @@ struct CellCopy::ByRegisters {
     prefetch(to, last_ahead.to);
   }
 
-  LOCKSTEP_HOST_INLINE void operator()(std::byte* to, const std::byte* from) const {
+  LOCKSTEP_HOST_INLINE Bytes read(const std::byte* from) const {
     Bytes values = fill;
     if constexpr (Windows == any_windows) {
 #pragma GCC unroll 2
@@ -122,6 +130,10 @@ struct CellCopy::ByRegisters {
     for (int at = 0; at < held; ++at) {
       values = pick(values, from + offsets[at], patterns[at]);
     }
+    return values;
+  }
+
+  LOCKSTEP_HOST_INLINE void write(std::byte* to, const Bytes& values) const {
     prefetch(to, ahead.to);
     P::store_lanes(to, values, lanes);
   }

@@ -1,5 +1,7 @@
 #include "kernel/cpu/cell_rows.hpp"
 
+#include <cstring>
+
 #include "kernel/cpu/bits.hpp"
 
 namespace lockstep::detail {
@@ -7,8 +9,22 @@ namespace {
 
 /// Fewer cells are listed one by one.
 constexpr std::int64_t shortest_loop = 6;
+/// In bytes: a run that repays a call.
+constexpr std::int64_t shortest_run = 128;
 
 }  // namespace
+
+void CellRows::Program::copy_runs(const Ends& ends, const Places& places) {
+  for (const Move start : places.starts) {
+    std::memmove(ends.to + start.to, ends.from + start.from,
+                 static_cast<std::size_t>(places.pace.to));
+  }
+}
+
+CellRows::Program::Part& CellRows::Program::add_part() {
+  parts_.resize(std::max(parts_.size(), ++count_));
+  return parts_[count_ - 1];
+}
 
 CellRows::CellRows(const Box& full, std::int64_t uses)
     : uses_(uses),
@@ -78,6 +94,16 @@ void CellRows::add_stretch(const Box& box, std::span<const Move> rows, Move firs
   const bool present = first.from != absent;
   const std::int64_t steps = std::min(cell_steps_, length);
   const Move step{box.to[row_], present ? stride : 0};
+  // The C library's copies are as fast as the widest cells, and faster than any others.
+  if (present && inner_.size() == 1 && step.to == box.route.element_size && stride == step.to &&
+      length * stride >= shortest_run && active_isa() != IsaLevel::avx512) {
+    auto& [copy, places] = program.add_part();
+    copy = nullptr;
+    places.pace.to = length * stride;
+    places.starts.resize(rows.size());
+    std::ranges::transform(rows, places.starts.begin(), [&](Move row) { return row + first; });
+    return;
+  }
   const CellCopy* const cell = cell_of(box, present ? stride : absent, steps);
   first.from = present ? first.from : 0;
   // The cells from one up to another. The last of all overlaps its neighbour.
@@ -85,8 +111,7 @@ void CellRows::add_stretch(const Box& box, std::span<const Move> rows, Move firs
     if (from == end) {
       return;
     }
-    program.parts_.resize(std::max(program.parts_.size(), ++program.count_));
-    auto& [copy, places] = program.parts_[program.count_ - 1];
+    auto& [copy, places] = program.add_part();
     copy = cell;
     places.count = loops ? end - from : 1;
     places.pace = {steps * step.to, steps * step.from};

@@ -15,7 +15,7 @@ class CellRows {
    public:
     void run(const Ends& ends) const {
       for (const Part& part : std::span(parts_).first(count_)) {
-        part.cell->run(ends, part.places);
+        part.cell != nullptr ? part.cell->run(ends, part.places) : copy_runs(ends, part.places);
       }
     }
 
@@ -23,9 +23,13 @@ class CellRows {
     friend CellRows;
 
     struct Part {
+      /// Null for dense runs, which are as long as the pace.
       const CellCopy* cell = nullptr;
       Places places;
     };
+
+    static void copy_runs(const Ends& ends, const Places& places);
+    Part& add_part();
 
     /// Those past the count only keep their memory.
     std::vector<Part> parts_;

@@ -24,6 +24,8 @@ struct FoldLoop {
     std::int64_t ahead;
     /// For a tree at the end of a line, the elements of each leaf.
     int counts[Width];
+    /// Of all the lines.
+    const T* end = nullptr;
 
     template <bool Whole, int Count = Width, int First = 0>
     LOCKSTEP_HOST_INLINE P over(const T*& values) const {
@@ -47,8 +49,9 @@ struct FoldLoop {
       } else {
         const T* const first = values + (counts[First] > 0 ? First * pitch : 0);
         prefetch(first, ahead);
-        return where(lane_numbers<P>() < P(counts[First]), load_some<P>(first, counts[First]),
-                     identity);
+        const bool is_inside = !masks_freely<P> && end - first >= P::size;
+        return where(lane_numbers<P>() < P(counts[First]),
+                     is_inside ? P::load(first) : load_some<P>(first, counts[First]), identity);
       }
     }
   };
@@ -75,6 +78,7 @@ struct FoldLoop {
     const std::int64_t lines = job->lines;
     const std::int64_t elements = job->elements;
     const std::int64_t trees = job->trees;
+    tree.end = values + lines * elements;
     // A whole leaf may read past its own elements, but not past the line's.
     std::int64_t whole = trees;
     while (whole > 0 && (whole * Width - 1) * pitch + P::size > elements) {
