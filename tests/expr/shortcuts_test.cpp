@@ -39,8 +39,10 @@ void check_places() {
     const ls::detail::Axes<0> all{1, false};
     ASSERT_EQ(ls::item(ls::argmax(x)), first_best(values, std::greater<>()));
     ASSERT_EQ(ls::item(ls::argmin(x)), first_best(values, std::less<>()));
-    // This is how a GPU finds them.
-    ASSERT_EQ(ls::item(ls::detail::PlaceOfExtreme<false>::by_reductions(x, all)),
+    // This is how a GPU finds them. Only its own reductions finish a key.
+    const std::int64_t found = ls::item(ls::detail::PlaceOfExtreme<false>::by_reductions(x, all));
+    const bool is_key = Device::is_host && sizeof(T) <= 4;
+    ASSERT_EQ(is_key ? ls::detail::GreatestKey::finish(found) : found,
               first_best(values, std::less<>()));
   }
 }
