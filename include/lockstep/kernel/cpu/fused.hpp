@@ -36,6 +36,7 @@ template <class Root, int Operands, int Lanes, class InstructionSet>
 struct PatchCursor {
   using Isa = InstructionSet;
   static constexpr int lanes = Lanes;
+  static constexpr int operands = Operands;
   template <class Node>
   static constexpr bool supplies = IsStaged<Node, Root>;
 
@@ -102,6 +103,19 @@ struct FusedLoop {
      ...);
   }
 
+  template <class Cursor, class T>
+  static LOCKSTEP_HOST_INLINE void next_row(Cursor& cursor, const Pace* paces, T*& results,
+                                            const Pace& pace) {
+    LOCKSTEP_UNROLL
+    for (int operand = 0; operand < Cursor::operands; ++operand) {
+      const void*& input = cursor.inputs.data()[operand];
+      prefetch(input, paces[operand].end_ahead);
+      input = static_cast<const std::byte*>(input) + paces[operand].pitch;
+    }
+    prefetch(results, pace.end_ahead);
+    results = reinterpret_cast<T*>(reinterpret_cast<std::byte*>(results) + pace.pitch);
+  }
+
   template <class Isa, class Node>
   static LOCKSTEP_HOST_INLINE void run(const Node* shared_node, const void* const* inputs,
                                        const Pace* paces, const Batch* batch,
@@ -120,7 +134,7 @@ struct FusedLoop {
       cursor.inputs.data()[operand] = inputs[operand];
       cursor.aheads.data()[operand] = paces[operand].ahead;
     }
-    for (std::int64_t rows = batch->rows; rows > 0; --rows) {
+    for (std::int64_t rows = has_stages<Root, Root> ? 1 : batch->rows; rows > 0; --rows) {
       cursor.done = 0;
       if constexpr (is_light) {
         // Narrow results are taken a few packets at a time.
@@ -135,18 +149,11 @@ struct FusedLoop {
            cursor.done += lanes, cursor.left -= lanes) {
         step(node, cursor, results, ahead);
       }
-      if (has_stages<Root, Root> || batch->rows == 1) {
-        return;
+      if constexpr (!has_stages<Root, Root>) {
+        if (batch->rows > 1) {
+          next_row(cursor, paces, results, batch->results);
+        }
       }
-      LOCKSTEP_UNROLL
-      for (int operand = 0; operand < Node::operands; ++operand) {
-        const void*& input = cursor.inputs.data()[operand];
-        prefetch(input, paces[operand].end_ahead);
-        input = static_cast<const std::byte*>(input) + paces[operand].pitch;
-      }
-      prefetch(results, batch->results.end_ahead);
-      results = reinterpret_cast<typename Node::Value*>(reinterpret_cast<std::byte*>(results) +
-                                                        batch->results.pitch);
     }
   }
 };
