@@ -27,9 +27,12 @@ foreach(size IN ITEMS 16 32 64)
     CL_CONFIG_CPU_VECTORIZER_MODE=${size})
 endforeach()
 
-# Nothing but -fsycl.
+# The longest starts first.
+set_tests_properties(sub_groups_of_64 PROPERTIES COST 1)
+
+# Nothing but -fsycl. Optimising the host's side as well is left to default_flags_cpu.
 add_sycl_program(default_flags ../tensor/checksums_test.cpp loose_flags_test.cpp math_tensor_test.cpp)
-target_compile_options(default_flags PRIVATE -fsycl)
+target_compile_options(default_flags PRIVATE -fsycl "SHELL:-Xarch_host -O0")
 target_link_options(default_flags PRIVATE -fsycl)
 add_sycl_test(default_flags default_flags -WithoutDouble.*)
 
