@@ -4,14 +4,15 @@
 #include "lockstep/kernel/cpu/reduce_loops.hpp"
 #include "lockstep/kernel/cpu/scan_loops.hpp"
 
+// clang-format off
 #define LOCKSTEP_COMMON_SUMS(X) \
   X(float, Add) X(double, Add) X(std::int64_t, Add) X(std::uint64_t, Add)
 
-#define LOCKSTEP_COMMON_REDUCTIONS(X)                                              \
-  LOCKSTEP_COMMON_SUMS(X)                                                          \
-  X(float, minimum)                                                                \
-  X(float, maximum) X(double, minimum) X(double, maximum) X(std::int32_t, minimum) \
-      X(std::int32_t, maximum) X(std::uint8_t, And) X(std::uint8_t, Or)
+#define LOCKSTEP_COMMON_REDUCTIONS(X)                                       \
+  LOCKSTEP_COMMON_SUMS(X)                                                   \
+  X(float, minimum) X(float, maximum) X(double, minimum) X(double, maximum) \
+  X(std::int32_t, minimum) X(std::int32_t, maximum) X(std::uint8_t, And) X(std::uint8_t, Or)
+// clang-format on
 
 #define LOCKSTEP_REDUCE_LOOPS(T, Op) \
   template ReduceLoops make_reduce_loops(const Monoid<T, function::Op>&);
