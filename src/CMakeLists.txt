@@ -48,5 +48,8 @@ if(LOCKSTEP_SANITIZE)
   target_compile_options(lockstep PRIVATE ${sanitize} -g1)
   # Instrumented code takes several times longer to optimise.
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
+  # These inline so much that even that takes minutes.
+  set_property(SOURCE kernel/cpu/common_loops.cpp kernel/cpu/places.cpp kernel/cpu/rows.cpp
+    kernel/cpu/transposer.cpp APPEND PROPERTY COMPILE_OPTIONS -O0)
   target_link_options(lockstep INTERFACE ${sanitize})
 endif()
