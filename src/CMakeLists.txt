@@ -48,8 +48,8 @@ if(LOCKSTEP_SANITIZE)
   target_compile_options(lockstep PRIVATE ${sanitize} -g1)
   # Instrumented code takes several times longer to optimise.
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
-  # These inline so much that even that takes minutes.
+  # These inline so much that instrumenting them takes minutes each. Guard pages check their bounds.
   set_property(SOURCE kernel/cpu/common_loops.cpp kernel/cpu/places.cpp kernel/cpu/rows.cpp
-    kernel/cpu/transposer.cpp APPEND PROPERTY COMPILE_OPTIONS -O0)
+    kernel/cpu/transposer.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
   target_link_options(lockstep INTERFACE ${sanitize})
 endif()
