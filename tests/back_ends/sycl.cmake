@@ -30,9 +30,9 @@ endforeach()
 # The longest starts first.
 set_tests_properties(sub_groups_of_64 PROPERTIES COST 1)
 
-# Nothing but -fsycl. Optimising the host's side as well is left to default_flags_cpu.
+# Nothing but -fsycl.
 add_sycl_program(default_flags ../tensor/checksums_test.cpp loose_flags_test.cpp math_tensor_test.cpp)
-target_compile_options(default_flags PRIVATE -fsycl "SHELL:-Xarch_host -O0")
+target_compile_options(default_flags PRIVATE -fsycl)
 target_link_options(default_flags PRIVATE -fsycl)
 add_sycl_test(default_flags default_flags -WithoutDouble.*)
 
