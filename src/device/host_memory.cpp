@@ -1,8 +1,10 @@
-// Host memory for tensors. First touching a large block costs more than a pass over it, so large
-// blocks use huge pages, and the last few that were freed wait for a request of the same size.
+// Host memory for tensors. First touching a block costs more than a pass over it, and malloc soon
+// gives freed pages back. So the last few blocks that were freed wait for a request of the same
+// size, and large blocks use huge pages.
 #include <sys/mman.h>
 #include <sys/resource.h>
 
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -15,13 +17,52 @@ namespace lockstep {
 namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
+constexpr std::size_t least_kept = std::size_t{128} << 10;
 constexpr std::size_t least_large = 2 * huge_page;
 /// malloc may serve less from small pages, and offering those back costs more than a pass over
 /// them.
 constexpr std::size_t least_offered = std::size_t{32} << 20;
 
-/// Each holds a freed block that starts with its own size, or null. Without a lock, fork is safe.
-constinit std::atomic<void*> spares[4];
+/// Freed blocks, which each start with their own size. Without a lock, fork is safe.
+class Spares {
+ public:
+  /// Null if none has this size.
+  void* take(std::size_t bytes) {
+    for (std::atomic<void*>& place : places_) {
+      void* const memory = place.exchange(nullptr);
+      if (memory != nullptr && std::memcmp(memory, &bytes, sizeof(bytes)) == 0) {
+        return memory;
+      }
+      if (memory != nullptr) {
+        std::free(place.exchange(memory));
+      }
+    }
+    return nullptr;
+  }
+
+  /// The oldest makes room.
+  void keep(void* memory, std::size_t bytes) {
+    std::memcpy(memory, &bytes, sizeof(bytes));
+    for (std::atomic<void*>& place : places_) {
+      memory = memory == nullptr ? nullptr : place.exchange(memory);
+    }
+    std::free(memory);
+  }
+
+  void clear() {
+    for (std::atomic<void*>& place : places_) {
+      std::free(place.exchange(nullptr));
+    }
+  }
+
+ private:
+  std::array<std::atomic<void*>, 4> places_{};
+};
+
+constinit Spares medium_spares;
+constinit Spares large_spares;
+
+Spares& spares_for(std::size_t bytes) { return bytes < least_large ? medium_spares : large_spares; }
 
 void* allocate_aligned(std::size_t bytes, std::size_t alignment) {
   void* memory = nullptr;
@@ -31,15 +72,15 @@ void* allocate_aligned(std::size_t bytes, std::size_t alignment) {
   return memory;
 }
 
-/// Frees the spares that it finds to be of another size, so that they never add to a peak.
-void* allocate_large(std::size_t bytes) {
-  for (std::atomic<void*>& spare : spares) {
-    void* const memory = spare.exchange(nullptr);
-    if (memory != nullptr && std::memcmp(memory, &bytes, sizeof(bytes)) == 0) {
-      return memory;
-    }
-    std::free(memory);
+void* allocate_kept(std::size_t bytes) {
+  if (void* const spare = spares_for(bytes).take(bytes)) {
+    return spare;
   }
+  if (bytes < least_large) {
+    return allocate_aligned(bytes, 64);
+  }
+  // Large spares never add to a peak.
+  large_spares.clear();
   void* const memory = allocate_aligned(bytes, huge_page);
   madvise(memory, bytes, MADV_HUGEPAGE);
   return memory;
@@ -51,7 +92,7 @@ bool is_limited(int resource) {
   return limit.rlim_cur != RLIM_INFINITY;
 }
 
-void release_large(void* memory, std::size_t bytes) {
+void release_kept(void* memory, std::size_t bytes) {
   // A spare would count against such a limit, and fail the program's other allocations.
   if (is_limited(RLIMIT_AS) || is_limited(RLIMIT_DATA)) {
     std::free(memory);
@@ -61,11 +102,7 @@ void release_large(void* memory, std::size_t bytes) {
   if (bytes >= least_offered) {
     madvise(memory, bytes / huge_page * huge_page, MADV_FREE);
   }
-  std::memcpy(memory, &bytes, sizeof(bytes));
-  for (std::atomic<void*>& spare : spares) {
-    memory = memory == nullptr ? nullptr : spare.exchange(memory);
-  }
-  std::free(memory);
+  spares_for(bytes).keep(memory, bytes);
 }
 
 }  // namespace
@@ -75,10 +112,10 @@ void detail::throw_no_host_memory(std::size_t bytes) {
 }
 
 std::shared_ptr<void> Cpu::allocate(std::size_t bytes) {
-  if (bytes < least_large) {
+  if (bytes < least_kept) {
     return {allocate_aligned(bytes, 64), std::free};
   }
-  return {allocate_large(bytes), [bytes](void* memory) { release_large(memory, bytes); }};
+  return {allocate_kept(bytes), [bytes](void* memory) { release_kept(memory, bytes); }};
 }
 
 }  // namespace lockstep

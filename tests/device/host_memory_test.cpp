@@ -39,6 +39,27 @@ TEST(HostMemory, StaysFlatWhileLargeTensorsChangeSize) {
   EXPECT_LT(footprint().mapped - before, 64 << 20);
 }
 
+TEST(HostMemory, OfTemporariesIsTouchedOnlyOnce) {
+  const auto page_faults = [] {
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_minflt;
+  };
+  const auto round = [] {
+    const auto a = ls::ones<char>({1 << 20}, ls::Cpu(1));
+    const auto b = ls::ones<char>({1 << 20}, ls::Cpu(1));
+    const auto c = ls::ones<char>({3 << 19}, ls::Cpu(1));
+    EXPECT_EQ(a(-1) + b(-1) + c(-1), 3);
+  };
+  round();
+  const auto before = page_faults();
+  for (int done = 0; done < 100; ++done) {
+    round();
+  }
+  // Each round has 896 small pages.
+  EXPECT_LT(page_faults() - before, 8960);
+}
+
 /// Leaves the process this much more to map, for good.
 void limit_to(std::int64_t spare_bytes) {
   const auto bytes = static_cast<rlim_t>(footprint().mapped + spare_bytes);

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "lockstep/kernel/cpu/producer.hpp"
+#include "lockstep/device/cpu.hpp"
 
 namespace lockstep::detail {
 
@@ -15,8 +15,8 @@ class Workspace {
     const std::int64_t lines = (elements * 8 + 63) / 64 | 1;
     Line* first = local_;
     if (buffers * lines > std::ssize(local_)) {
-      heap_ = std::make_unique_for_overwrite<Line[]>(static_cast<std::size_t>(buffers * lines));
-      first = heap_.get();
+      heap_ = Cpu::allocate(static_cast<std::size_t>(buffers * lines) * sizeof(Line));
+      first = static_cast<Line*>(heap_.get());
     }
     scratch_ = {first->bytes, lines * 64};
   }
@@ -38,7 +38,7 @@ class Workspace {
   };
 
   Line local_[256];
-  std::unique_ptr<Line[]> heap_;
+  std::shared_ptr<void> heap_;
   Scratch scratch_;
 };
 
