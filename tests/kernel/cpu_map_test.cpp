@@ -118,6 +118,37 @@ TEST(CpuMap, TransposesPixelsAndShortAxesOfEverySize) {
   }
 }
 
+TEST(CpuMap, SwapsTheOuterAxesOfShortPaddedRows) {
+  for (const std::int64_t depth : {5, 6, 11, 20}) {
+    const auto x = ls::eval(ls::reshape(ls::arange<int>(257 * 131 * depth), {257, 131, depth}));
+    const auto padded =
+        ls::pad(ls::transpose(x, {1, 0, 2}), {{0, 0}, {0, 0}, {depth % 2, 0}}, ls::PadMode::edge);
+    on_each_isa([&] {
+      const std::vector<int> values = ls::to_vector(padded);
+      const std::int64_t row = depth + depth % 2;
+      std::int64_t wrong = 0;
+      for (std::int64_t at = 0; at < std::ssize(values); ++at) {
+        const std::int64_t place = std::max<std::int64_t>(at % row - depth % 2, 0);
+        wrong +=
+            values.data()[at] == (at / row % 257 * 131 + at / row / 257) * depth + place ? 0 : 1;
+      }
+      EXPECT_EQ(wrong, 0) << ls::explain(padded);
+    });
+  }
+}
+
+TEST(CpuMap, AddsALongSteppedRowToEachRow) {
+  constexpr std::int64_t columns = 9001;
+  const auto x = ls::eval(ls::reshape(ls::arange<int>(13 * columns), {13, columns}));
+  const auto row = ls::arange<int>(3 * columns);
+  const std::vector<int> sums = ls::to_vector(x + row(ls::step(3)));
+  std::int64_t wrong = 0;
+  for (std::int64_t at = 0; at < std::ssize(sums); ++at) {
+    wrong += sums.data()[at] == at + at % columns * 3 ? 0 : 1;
+  }
+  EXPECT_EQ(wrong, 0);
+}
+
 TEST(CpuMap, StreamsTilesWhoseRowsStartAnywhere) {
   const std::int64_t rows = 1801;
   const std::int64_t columns = 1777;

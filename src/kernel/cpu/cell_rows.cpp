@@ -11,6 +11,10 @@ namespace {
 constexpr std::int64_t shortest_loop = 6;
 /// In bytes: a run that repays a call.
 constexpr std::int64_t shortest_run = 128;
+/// In registers: a row of several pieces that is planned as a whole.
+constexpr std::int64_t longest_whole_row = 6;
+/// In elements: a job that repays sorting its cells.
+constexpr std::int64_t many_uses = 1 << 17;
 
 }  // namespace
 
@@ -21,9 +25,14 @@ void CellRows::Program::copy_runs(const Ends& ends, const Places& places) {
   }
 }
 
-CellRows::Program::Part& CellRows::Program::add_part() {
+Places& CellRows::Program::add_part(const CellCopy* cell, std::span<const Move> rows, Move first) {
   parts_.resize(std::max(parts_.size(), ++count_));
-  return parts_[count_ - 1];
+  auto& [copy, places] = parts_[count_ - 1];
+  copy = cell;
+  places = {.starts = std::move(places.starts)};
+  places.starts.resize(rows.size());
+  std::ranges::transform(rows, places.starts.begin(), [&](Move row) { return row + first; });
+  return places;
 }
 
 CellRows::CellRows(const Box& full, std::int64_t uses)
@@ -69,24 +78,41 @@ double CellRows::cost(const Box& box) const {
   return (cells * (windows + 0.5) + 1) / static_cast<double>(std::ssize(inner_) * box.extent(row_));
 }
 
+std::unique_ptr<CellCopy> CellRows::copy_of(const Box& box, std::vector<Move> moves) const {
+  const std::int64_t uses = uses_ / std::ssize(moves);
+  return std::make_unique<CellCopy>(std::move(moves), box.route.element_size, box.route.fill, uses);
+}
+
 const CellCopy* CellRows::cell_of(const Box& box, std::int64_t stride, std::int64_t steps) {
   for (const Cell& cell : cells_) {
     if (cell.stride == stride && cell.steps == steps) {
       return cell.copy.get();
     }
   }
-  std::vector<Move> moves;
-  moves.reserve(inner_.size() * static_cast<std::size_t>(steps));
-  for (std::int64_t step = 0; step < steps; ++step) {
-    for (const Move inner : inner_) {
-      moves.push_back(inner + Move{step * box.to[row_], stride == absent ? absent : step * stride});
+  std::vector<Move> moves = inner_;
+  repeat(moves, inner_.size(), {0, stride == absent ? absent : 0},
+         {box.to[row_], stride == absent ? 0 : stride}, steps);
+  moves.erase(moves.begin(), moves.begin() + std::ssize(inner_));
+  cells_.push_back({stride, steps, copy_of(box, std::move(moves))});
+  return cells_.back().copy.get();
+}
+
+void CellRows::add_whole_rows(const Box& box, Program& program) {
+  if (whole_row_.empty()) {
+    std::vector<Move> moves = inner_;
+    box.spread(moves, row_);
+    for (auto next = moves.begin(); next != moves.end();) {
+      const std::int64_t to = next->to;
+      std::vector<Move> own;
+      for (; next != moves.end() && next->to < to + picker_.width; ++next) {
+        own.push_back({next->to - to, next->from});
+      }
+      whole_row_.emplace_back(to, copy_of(box, std::move(own)));
     }
   }
-  const std::int64_t uses = uses_ / std::ssize(moves);
-  cells_.push_back(
-      {stride, steps,
-       std::make_unique<CellCopy>(std::move(moves), box.route.element_size, box.route.fill, uses)});
-  return cells_.back().copy.get();
+  for (const auto& [to, cell] : whole_row_) {
+    program.add_part(cell.get(), rows_, {to, 0});
+  }
 }
 
 void CellRows::add_stretch(const Box& box, std::span<const Move> rows, Move first,
@@ -97,22 +123,20 @@ void CellRows::add_stretch(const Box& box, std::span<const Move> rows, Move firs
   // The C library's copies are as fast as the widest cells, and faster than any others.
   if (present && inner_.size() == 1 && step.to == box.route.element_size && stride == step.to &&
       length * stride >= shortest_run && active_isa() != IsaLevel::avx512) {
-    auto& [copy, places] = program.add_part();
-    copy = nullptr;
-    places.pace.to = length * stride;
-    places.starts.resize(rows.size());
-    std::ranges::transform(rows, places.starts.begin(), [&](Move row) { return row + first; });
+    program.add_part(nullptr, rows, first).pace.to = length * stride;
     return;
   }
   const CellCopy* const cell = cell_of(box, present ? stride : absent, steps);
   first.from = present ? first.from : 0;
+  // Rows that cross the source share its lines, which may not last in the cache from row to row.
+  const bool crosses = present && rows.size() > 1 && uses_ >= many_uses &&
+                       std::abs(stride) >= cache_line && rows[1].from != rows[0].from;
   // The cells from one up to another. The last of all overlaps its neighbour.
   const auto add = [&](std::int64_t from, std::int64_t end, bool loops, bool spill) {
     if (from == end) {
       return;
     }
-    auto& [copy, places] = program.add_part();
-    copy = cell;
+    Places& places = program.add_part(cell, {}, {});
     places.count = loops ? end - from : 1;
     places.pace = {steps * step.to, steps * step.from};
     places.spill = spill;
@@ -126,13 +150,16 @@ void CellRows::add_stretch(const Box& box, std::span<const Move> rows, Move firs
                     row.from + first.from + counter * step.from};
       }
     }
+    if (crosses) {
+      std::ranges::sort(places.starts, {}, &Move::from);
+    }
   };
   const std::int64_t cells = divide_up(length, steps);
   const std::int64_t room = length * step.to - picker_.width;
-  const bool spills =
-      !picker_.masks && room >= 0 && step.to == std::ssize(inner_) * box.route.element_size;
+  const bool spills = !picker_.masks && !crosses && room >= 0 &&
+                      step.to == std::ssize(inner_) * box.route.element_size;
   const std::int64_t regular = spills ? room / (steps * step.to) + 1 : length / steps;
-  const bool loops = regular >= shortest_loop;
+  const bool loops = regular >= shortest_loop && !crosses;
   const std::int64_t split = loops || spills ? regular : 0;
   add(0, split, loops, spills);
   add(split, cells, false, false);
@@ -151,16 +178,19 @@ void CellRows::plan(const Box& box, Program& program) {
     return row.from == absent;
   });
   program.count_ = 0;
-  // Long stretches go first, since they read memory in order and fetch it for the others.
-  for (const bool takes_long : {true, false}) {
-    if (rows_.empty()) {
-      break;
+  const std::int64_t extent = box.extent(row_);
+  if (box.is_broken(row_) && extent == box.route.loops.extents[row_] &&
+      extent * box.to[row_] <= longest_whole_row * picker_.width) {
+    add_whole_rows(box, program);
+  } else if (!rows_.empty()) {
+    // Long stretches go first, since they read memory in order and fetch it for the others.
+    for (const bool takes_long : {true, false}) {
+      box.for_each_stretch(row_, [&](Move first, std::int64_t length, std::int64_t stride) {
+        if ((2 * length >= extent) == takes_long) {
+          add_stretch(box, rows_, first, length, stride, program);
+        }
+      });
     }
-    box.for_each_stretch(row_, [&](Move first, std::int64_t length, std::int64_t stride) {
-      if ((2 * length >= box.extent(row_)) == takes_long) {
-        add_stretch(box, rows_, first, length, stride, program);
-      }
-    });
   }
   if (!gaps_.empty()) {
     add_stretch(box, gaps_, {0, absent}, box.extent(row_), 0, program);

@@ -29,7 +29,8 @@ class CellRows {
     };
 
     static void copy_runs(const Ends& ends, const Places& places);
-    Part& add_part();
+    /// With one cell in each row, so far from its start.
+    Places& add_part(const CellCopy* cell, std::span<const Move> rows, Move first);
 
     /// Those past the count only keep their memory.
     std::vector<Part> parts_;
@@ -53,7 +54,10 @@ class CellRows {
     std::unique_ptr<CellCopy> copy;
   };
 
+  std::unique_ptr<CellCopy> copy_of(const Box& box, std::vector<Move> moves) const;
   const CellCopy* cell_of(const Box& box, std::int64_t stride, std::int64_t steps);
+  /// For short rows of several pieces, which then share registers.
+  void add_whole_rows(const Box& box, Program& program);
   /// Adds the work of one linear stretch in each of some rows.
   void add_stretch(const Box& box, std::span<const Move> rows, Move first, std::int64_t length,
                    std::int64_t stride, Program& program);
@@ -65,9 +69,11 @@ class CellRows {
   int row_at_ = 0;
   int row_ = 0;
   std::int64_t cell_steps_ = 1;
-  /// One step's elements. It is empty until a box is present.
+  /// One step's elements.
   std::vector<Move> inner_;
   std::vector<Cell> cells_;
+  /// The cells of such a short row, and their places in it.
+  std::vector<std::pair<std::int64_t, std::unique_ptr<CellCopy>>> whole_row_;
   /// For planning: where the rows that are present start, and the others.
   std::vector<Move> rows_;
   std::vector<Move> gaps_;

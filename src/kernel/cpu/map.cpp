@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/cpu/map_unplanned.hpp"
+#include "kernel/cpu/patch_order.hpp"
 #include "kernel/cpu/patch_reader.hpp"
 #include "kernel/cpu/patch_writer.hpp"
 #include "kernel/cpu/slabs.hpp"
@@ -29,7 +30,7 @@ void cpu_map(const Producer& producer, std::span<const Operand> sources, const O
     plan = reordered(std::move(plan), order);
   }
   const Access& written = plan.targets[0];
-  const Patches patches(plan.loops, patch_shape, fastest_first(plan.loops, written.address.slopes));
+  const Patches patches(plan.loops, patch_shape, choose_visits(plan, patch_shape));
   const bool prefetches = outgrows_cache(plan);
   // Lines that were just read need no streaming.
   const bool streams = prefetches && suits_streaming(plan, plan.loops, patch_shape) &&

@@ -104,10 +104,12 @@ const void* PatchReader::compute(const Patch& patch, std::byte* results,
   const auto stride_of = [&](const Slots* strides, int slot) {
     return strides != nullptr ? (*strides)[slot] : size_below(shape, slot);
   };
-  const auto pace_of = [&](const Slots* strides, int size, bool leads) {
+  // Field by field: a copy of what was just stored would wait for all of the last patch's stores.
+  const auto set_pace = [&](Pace& pace, const Slots* strides, int size, bool leads) {
     const std::int64_t ahead = strides != nullptr && leads ? patch.ahead(*strides) * size : 0;
-    return Pace{batch_slot_ < 0 ? 0 : stride_of(strides, batch_slot_) * size, ahead,
-                ahead + batch_.length * size - 1};
+    pace.pitch = batch_slot_ < 0 ? 0 : stride_of(strides, batch_slot_) * size;
+    pace.ahead = ahead;
+    pace.end_ahead = ahead + batch_.length * size - 1;
   };
   OperandReader* next = operands_.data();
   for (std::size_t at = 0; at < streams_.size(); ++at) {
@@ -120,14 +122,14 @@ const void* PatchReader::compute(const Patch& patch, std::byte* results,
     OperandReader& operand = *next++;
     inputs_[at] = operand.read(patch);
     const Slots* const strides = operand.is_buffer(inputs_[at]) ? nullptr : &operand.strides();
-    paces_[at] = pace_of(strides, stream.element_size, stream.leads);
+    set_pace(paces_[at], strides, stream.element_size, stream.leads);
     for (int outer = 0; outer < outer_count_; ++outer) {
       stream.strides[outer] =
           stride_of(strides, static_cast<int>(outer_slots_[outer])) * stream.element_size;
     }
   }
   batch_.rows = batch_slot_ < 0 ? 1 : shape.extents[batch_slot_];
-  batch_.results = pace_of(result_strides, producer_.result_size, true);
+  set_pace(batch_.results, result_strides, producer_.result_size, true);
   const void* const values = producer_.run(producer_.formula, inputs_.data(), results, batch_);
   Slots counters{};
   for (int outer = 0; outer < outer_count_;) {

@@ -2,8 +2,8 @@
 
 #include <numeric>
 
-#include "kernel/cpu/bits.hpp"
-#include "kernel/cpu/patch_reader.hpp"
+#include "kernel/cpu/course.hpp"
+#include "kernel/cpu/operand_reader.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -29,52 +29,6 @@ int widest_element(const Plan& plan, int result_size) {
   }
   return widest;
 }
-
-/// How an access meets memory.
-struct Course {
-  Course(const Access& access, const Shape& loops, std::int64_t run)
-      : element_size(access.element_size),
-        strides(typical_strides(access, loops)),
-        order(fastest_first(loops, strides)),
-        wanted(run) {}
-
-  /// The slot whose cut ends the access's runs in a tile, and the share of the wanted length that
-  /// they have. No slot if the layout itself ends them.
-  std::pair<int, double> limit(const Shape& loops, const Shape& tile) const {
-    std::int64_t run = element_size;
-    for (int at = 0; at < loops.rank; ++at) {
-      const auto slot = static_cast<int>(order[at]);
-      const std::int64_t stride = std::abs(strides[slot]) * element_size;
-      if (stride == 0 || stride > run + 2 * cache_line) {
-        break;
-      }
-      run += stride * (tile.extents[slot] - 1);
-      if (tile.extents[slot] != loops.extents[slot]) {
-        return {slot, static_cast<double>(run) / static_cast<double>(wanted)};
-      }
-    }
-    return {-1, 1e9};
-  }
-
-  /// Whether a packet's worth of iterations in some order is neither a run nor one value.
-  bool crosses(const Shape& loops, const Slots& other) const {
-    std::int64_t count = 1;
-    bool moves = false;
-    bool differs = false;
-    for (int at = 0; at < loops.rank && count < 16; ++at) {
-      const auto slot = static_cast<int>(other[at]);
-      moves = moves || strides[slot] != 0;
-      differs = differs || order[at] != slot;
-      count *= loops.extents[slot];
-    }
-    return moves && differs;
-  }
-
-  int element_size;
-  Slots strides;
-  Slots order;
-  std::int64_t wanted;
-};
 
 std::vector<Course> courses_of(const Plan& plan) {
   std::vector<Course> courses;
@@ -216,36 +170,6 @@ Shape choose_patch(const Plan& plan, const Producer& producer) {
   return has_long_runs(plan, patch)
              ? patch
              : balanced(grow_tile(plan, Shape{patch.rank}, capacity), plan.loops);
-}
-
-Slots choose_order(const Plan& plan, const Shape& patch, const Producer& producer) {
-  if (plan.loops.rank == 1 || plan.loops.size() <= 4 * patch_bytes || producer.copies) {
-    return same_order;
-  }
-  std::vector<Course> courses{Course(plan.targets[0], plan.loops, 0)};
-  for (const Access& source : plan.sources) {
-    if (!OperandReader::strides_of(source, plan.loops)) {
-      return same_order;
-    }
-    if (!plan.repeats(source)) {
-      courses.emplace_back(source, plan.loops, 0);
-    }
-  }
-  const auto cost = [&](const Course& leader) {
-    const Shape shape = reordered(patch, leader.order);
-    int bytes = 0;
-    for (const Course& course : courses) {
-      const int dense = dense_slots(reordered(course.strides, leader.order), shape);
-      const bool in_place =
-          dense == shape.rank || size_below(shape, dense) >= shortest_row(producer, plan);
-      bytes += course.element_size * (course.crosses(plan.loops, leader.order) ? 4
-                                      : in_place                               ? 0
-                                                                               : 2);
-    }
-    const bool turns = leader.order != courses[0].order;
-    return bytes + (turns ? courses[0].element_size : 0);
-  };
-  return std::ranges::min(courses, {}, cost).order;
 }
 
 bool crowds_cache(const Slots& strides, const Access& target, const Shape& patch) {

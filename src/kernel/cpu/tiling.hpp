@@ -29,10 +29,6 @@ Shape grow_tile(const Plan& plan, Shape tile, std::int64_t capacity);
 /// Consecutive iterations if they have long runs, and otherwise a tile.
 Shape choose_patch(const Plan& plan, const Producer& producer);
 
-/// The order of the loops in which to compute a patch: the target's, unless a source's leaves fewer
-/// bytes to copy.
-Slots choose_order(const Plan& plan, const Shape& patch, const Producer& producer);
-
 /// Whether transposing a patch with these strides straight into a target would write many rows at
 /// once that share a few sets of the cache.
 bool crowds_cache(const Slots& strides, const Access& target, const Shape& patch);
