@@ -55,6 +55,7 @@ std::vector<std::uint64_t> run_each_kernel(ls::View<T, 2> x) {
   add(ls::sum(x));
   for (const int axis : {0, 1}) {
     add(ls::sum(x, axis));
+    add(ls::max(x, axis));
     add(ls::argmax(x, axis));
     add(ls::cumsum(x, axis));
     if constexpr (ls::Real<T>) {
@@ -89,6 +90,7 @@ void check_shapes() {
         for (const bool at_end : {false, true}) {
           const auto x = pages.matrix<T>(rows, columns, step, at_end);
           check_matrix<T>(x);
+          check_matrix<T>(ls::flip(x, 0));
           check_matrix<T>(ls::flip(x, 1));
           check_matrix<T>(ls::transpose(x));
         }

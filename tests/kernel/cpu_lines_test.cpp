@@ -107,6 +107,72 @@ TEST(CpuLines, FindTheExtremesOfNarrowIntegers) {
   check_short_extremes<std::int16_t>();
 }
 
+/// Calls check(a view of [runs][outer][length][inner] with gaps between all of those, its lines)
+/// for pitches of either sign. The gaps hold a value that would spoil any result.
+template <class T, class Check>
+void for_gaps(const std::vector<T>& values, T spoiler, Check check) {
+  Random random(6);
+  for (int round = 0; round < 400 && !testing::Test::HasFailure(); ++round) {
+    const auto some = [&](int bits) { return random.between(1, 1 << random.between(0, bits)); };
+    std::array<std::int64_t, 4> shape{1, some(6), some(8), some(5)};
+    shape[0] =
+        random.between(1, std::max<std::int64_t>(8000 / (shape[1] * shape[2] * shape[3]), 1));
+    std::array<std::int64_t, 4> strides{};
+    std::int64_t first = 0;
+    std::int64_t span = 1;
+    for (std::size_t axis = 4; axis-- > 0;) {
+      const std::int64_t pitch = span + (axis < 3 && random.one_in(2) ? some(4) : 0);
+      strides[axis] = random.one_in(3) ? -pitch : pitch;
+      first += strides[axis] < 0 ? (shape[axis] - 1) * pitch : 0;
+      span = shape[axis] * pitch;
+    }
+    std::vector<T> memory(static_cast<std::size_t>(span), spoiler);
+    std::vector<std::vector<T>> lines(static_cast<std::size_t>(shape[0] * shape[1] * shape[3]));
+    for (std::int64_t at = 0; at < std::ssize(lines) * shape[2]; ++at) {
+      const std::int64_t line = at / shape[2];
+      const T value = values.data()[at % std::ssize(values)];
+      memory.data()[first + line / shape[3] / shape[1] * strides[0] +
+                    line / shape[3] % shape[1] * strides[1] + at % shape[2] * strides[2] +
+                    line % shape[3] * strides[3]] = value;
+      lines.data()[line].push_back(value);
+    }
+    SCOPED_TRACE(testing::PrintToString(shape) + testing::PrintToString(strides));
+    check(ls::view(std::as_const(memory).data() + first, shape, strides), lines);
+  }
+}
+
+template <class Result, class T, class Reduce, class Reference>
+void check_with_gaps(const std::vector<T>& values, T spoiler, Reduce reduce, Reference reference) {
+  for_gaps(values, spoiler, [&](const auto& x, const auto& lines) {
+    std::vector<Result> wanted(lines.size());
+    std::ranges::transform(lines, wanted.begin(), reference);
+    on_each_isa([&] { EXPECT_TRUE(ls::to_vector(reduce(x)) == wanted); });
+  });
+}
+
+TEST(CpuLines, SumEveryLineBetweenGapsInEitherDirection) {
+  const auto sum = [](const auto& x) { return ls::sum(x, 2); };
+  const auto plain = [](const auto& line) { return tree(line.data(), line.size(), std::plus<>()); };
+  check_with_gaps<float>(Random(7).moderate<float>(9973), std::nanf(""), sum, plain);
+  check_with_gaps<double>(Random(7).moderate<double>(9973), std::nan(""), sum, plain);
+}
+
+TEST(CpuLines, FindEveryExtremeBetweenGapsInEitherDirection) {
+  const auto below = []<class T>(T spoiler) {
+    std::vector<T> values = Random(8).many<T>(9973);
+    std::ranges::replace(values, spoiler, T{0});
+    return values;
+  };
+  const auto most = [](const auto& x) { return ls::max(x, 2); };
+  const auto plain = [](const auto& line) { return std::ranges::max(line); };
+  check_with_gaps<std::uint8_t, std::uint8_t>(below(std::uint8_t{255}), 255, most, plain);
+  check_with_gaps<std::int16_t, std::int16_t>(below(std::int16_t{32767}), 32767, most, plain);
+  check_with_gaps<std::int64_t>(
+      Random(7).moderate<float>(9973), std::nanf(""),
+      [](const auto& x) { return ls::argmax(x, 2); },
+      [](const auto& line) { return std::ranges::max_element(line) - line.begin(); });
+}
+
 TEST(CpuLines, FindTheFirstPlaceAmongTiesInfinitiesAndNans) {
   Random random(4);
   const float infinity = std::numeric_limits<float>::infinity();
@@ -152,7 +218,8 @@ TEST(CpuLines, RowKernelsTakeAnyStrides) {
 }
 
 TEST(CpuLines, TakeSeveralSegmentsOfNarrowAndWideRows) {
-  for (const auto [length, inner] : {std::array{600'001, 1}, {100'003, 7}, {1'030, 1'100}}) {
+  for (const auto [length, inner] :
+       {std::array{600'001, 1}, {4'500'001, 1}, {100'003, 7}, {1'030, 1'100}}) {
     const auto values = Random(1).moderate<float>(length * inner);
     const auto x = ls::view(values.data(), {length, inner}, ls::Cpu(3));
     const auto line = ls::to_vector(x(ls::whole, -1));

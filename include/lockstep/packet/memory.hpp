@@ -14,9 +14,6 @@ LOCKSTEP_HOST_INLINE void prefetch(const void* base, std::int64_t bytes) {
   __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
 }
 
-/// How far to prefetch: the hardware alone falls behind a loop that does little but read.
-inline constexpr std::int64_t read_ahead = 4096;
-
 /// Reads min(count, N) elements, where count is at least 1; the other lanes are 0.
 template <int N, class Isa, class T>
 LOCKSTEP_INLINE Lanes<T, N, Isa> load_up_to(const T* source, std::int64_t count) {
@@ -33,12 +30,6 @@ LOCKSTEP_INLINE Lanes<T, N, Isa> load_up_to(const T* source, std::int64_t count)
     __builtin_memcpy(padded, source, static_cast<std::size_t>(count) * sizeof(T));
     return P::load(padded);
   }
-}
-
-/// A packet from `first` on, of which only the elements before `end` are read.
-template <class P>
-LOCKSTEP_INLINE P load_before(const ValueOf<P>* values, std::int64_t first, std::int64_t end) {
-  return first < end ? load_up_to<P::size, typename P::Isa>(values + first, end - first) : P(0);
 }
 
 /// Writes min(count, size) elements, where count is at least 1.

@@ -32,6 +32,11 @@ LOCKSTEP_AVX512 inline Words512 take_words(const Words512& from, const Words512&
   return Words512(_mm512_permutex2var_epi32((__m512i)a.raw, (__m512i)from.raw, (__m512i)b.raw));
 }
 
+LOCKSTEP_AVX512 inline Words512 load_words(const void* source, std::uint16_t mask,
+                                           const Words512& others) {
+  return Words512(_mm512_mask_loadu_epi32((__m512i)others.raw, mask, source));
+}
+
 LOCKSTEP_AVX2 inline Words256 take_words(const Words256& from, const Words256& a) {
   return Words256(_mm256_permutevar8x32_epi32((__m256i)a.raw, (__m256i)from.raw));
 }
@@ -112,6 +117,38 @@ LOCKSTEP_HOST_INLINE void store_some(ValueOf<P>* target, const P& values, int co
     across::store<typename P::Isa, typename P::Lane>(target, values.registers, count);
   } else if (count > 0) {
     store_up_to(target, values, count);
+  }
+}
+
+/// The first lanes of a packet, or where loads take masks, the last. It is such a mask, or a count.
+using LaneRange = std::uint16_t;
+
+template <class P>
+inline constexpr bool loads_any_range = P::size * sizeof(ValueOf<P>) == 64;
+
+template <class P>
+LOCKSTEP_HOST_INLINE LaneRange lane_range(int count, [[maybe_unused]] bool takes_last) {
+  if constexpr (loads_any_range<P>) {
+    const int words = count * (16 / P::size);
+    return static_cast<LaneRange>(takes_last ? 0xFFFF0000U >> words : (1U << words) - 1);
+  } else {
+    return static_cast<LaneRange>(count);
+  }
+}
+
+/// Reads nothing outside the range that is not before `end`.
+template <class P>
+LOCKSTEP_HOST_INLINE P load_range(const ValueOf<P>* source, LaneRange range, const P& others,
+                                  [[maybe_unused]] const ValueOf<P>* end) {
+  if constexpr (loads_any_range<P>) {
+    using Register = std::remove_cvref_t<decltype(others.registers.only)>;
+    using Words = Vector<std::uint32_t, int{sizeof(Register)}>;
+    return P(typename P::Storage{
+        Register(load_words(source, range, Words(others.registers.only.raw)).raw)});
+  } else {
+    const bool is_inside = !masks_freely<P> && end - source >= P::size;
+    return where(lane_numbers<P>() < P(range),
+                 is_inside ? P::load(source) : load_some<P>(source, range), others);
   }
 }
 

@@ -114,8 +114,7 @@ Pitched LineTiles::pitched(const void* first, const Slots* strides, const Patch&
                            int size) const {
   const std::int64_t ahead = strides == nullptr ? 0 : patch.ahead(*strides) * size;
   if (strides == nullptr || dense_slots(*strides, patch.shape) == patch.shape.rank) {
-    const Block block = block_of(patch.shape);
-    return {first, block.inner, block.length * block.inner, ahead};
+    return dense_block(first, block_of(patch.shape), ahead);
   }
   return {first, (*strides)[line_slot_], (*strides)[outer_slot_], ahead};
 }
@@ -131,8 +130,9 @@ void LineTiles::run(const Producer& producer, std::int64_t first, std::int64_t e
   const Slots& strides = target.address.slopes;
   // One thread loses more by the extra pass than it gains, but several are short of bandwidth.
   const bool streams = end - first < tasks() && suits_streaming(reading_, loops, written);
-  PatchWriter writer(target, loops, written, streams);
   const bool direct = !streams && dense_slots(strides, loops, written) >= dense;
+  const auto writer =
+      direct ? nullptr : std::make_unique<PatchWriter>(target, loops, written, streams);
   const Workspace buffer(1, direct ? 0 : written.size());
   Patch patch = patches_.at(first * tiles_a_task_, outgrows_cache(reading_));
   for (std::int64_t left = (end - first) * tiles_a_task_; left > 0; --left) {
@@ -144,7 +144,7 @@ void LineTiles::run(const Producer& producer, std::int64_t first, std::int64_t e
              pitched(place, direct ? &strides : nullptr, patch, target.element_size),
              patch.origin[line_slot_]});
     if (!direct) {
-      needs_.reduces ? writer.write(of_results(patch), place) : writer.write(patch, place);
+      writer->write(needs_.reduces ? of_results(patch) : patch, place);
     }
     patches_.advance(patch);
   }

@@ -13,7 +13,8 @@ template <class T, bool Largest>
 class PlaceFinder {
  public:
   explicit PlaceFinder(Block largest)
-      : joined_(largest.inner > 1 && largest.inner < 48 && largest.length >= 16 * most_lanes
+      : joined_(largest.inner > 1 && largest.inner < 3 * most_lanes &&
+                        largest.length >= 16 * most_lanes
                     ? most_lanes
                     : 1),
         buffers_(2, largest.outer * largest.inner * joined_) {}
@@ -31,9 +32,9 @@ class PlaceFinder {
     taken_ = at + length;
     for (std::int64_t outer = 0; outer < rows.block.outer; ++outer) {
       const auto run = [&](std::int64_t first, Block block) {
-        const void* const values =
-            static_cast<const T*>(rows.rows[0]) + (outer * length + first) * inner;
-        const BlockRows part{block, &values, false, rows.ahead};
+        const T* const values = static_cast<const T*>(rows.values.first) +
+                                outer * rows.values.outer_pitch + first * inner;
+        const BlockRows part{block, dense_block(values, block, rows.values.ahead)};
         const Leaders<T> own = leaders(outer * joined_ * inner, (at + first) / joined_, nullptr);
         loop_(&part, &own);
       };

@@ -26,12 +26,11 @@ struct Leaders {
   std::int64_t* results = nullptr;
 };
 
-/// The rows of a block: dense from the first, or else up to `zipped_rows` that lie anywhere.
 struct BlockRows {
   Block block;
-  const void* const* rows;
-  bool lie_apart;
-  std::int64_t ahead;
+  Pitched values;
+  /// Unless null, up to `zipped_rows` that lie anywhere.
+  const void* const* rows = nullptr;
 };
 
 template <class T, bool Largest>
@@ -61,7 +60,7 @@ struct PlaceLoop {
     }
   };
 
-  /// Calls rest(race) on a race with this leader.
+  /// Lets the rest enter a race with this leader.
   template <class P, class Rest>
   static LOCKSTEP_HOST_INLINE Race<P, false> race(const P& best, const typename P::Signed& place,
                                                   const Rest& rest) {
@@ -133,9 +132,8 @@ struct PlaceLoop {
           lanes.challenge(load(rows[row] + offset), here);
         }
       } else {
-        const T* const end = rows[0] + offset + length * pitch;
-        for (const T* row = rows[0] + offset; row != end; row += pitch, here = here + 1) {
-          lanes.challenge(load(row), here);
+        for (std::int64_t row = 0; row < length; ++row, here = here + 1) {
+          lanes.challenge(load(rows[0] + offset + row * pitch), here);
         }
       }
     }
@@ -160,8 +158,9 @@ struct PlaceLoop {
 
   template <class P, class R = typename P::Signed>
   static LOCKSTEP_HOST_INLINE void along(const BlockRows& job, const Leaders<T> leaders) {
-    Line<P> rest{static_cast<const T*>(job.rows[0]), job.block.length, job.ahead};
-    for (std::int64_t line = 0; line < job.block.outer; ++line, rest.values += rest.length) {
+    Line<P> rest{static_cast<const T*>(job.values.first), job.block.length, job.values.ahead};
+    for (std::int64_t line = 0; line < job.block.outer; ++line) {
+      rest.values = static_cast<const T*>(job.values.first) + line * job.values.outer_pitch;
       const auto lanes = race(P::load(rest.values), lane_numbers<R>(), rest);
       const R ranks = rank_for_extreme<Largest>(lanes.best);
       const Place first =
@@ -195,11 +194,14 @@ struct PlaceLoop {
   template <class P, bool Apart, class R = typename P::Signed>
   static LOCKSTEP_HOST_INLINE void across(const BlockRows& job, const Leaders<T> leaders) {
     const auto [outers, length, inner] = job.block;
-    Column<P, Apart> column{{}, length, inner, job.ahead, R(leaders.start)};
-    for (std::int64_t row = 0; row < (Apart ? zipped_rows : 1); ++row) {
+    Column<P, Apart> column{{}, length, job.values.pitch, job.values.ahead, R(leaders.start)};
+    for (std::int64_t row = 0; Apart && row < zipped_rows; ++row) {
       column.rows[row] = static_cast<const T*>(job.rows[std::min(row, length - 1)]);
     }
-    for (std::int64_t outer = 0; outer < outers; ++outer, column.rows[0] += length * inner) {
+    for (std::int64_t outer = 0; outer < outers; ++outer) {
+      if constexpr (!Apart) {
+        column.rows[0] = static_cast<const T*>(job.values.first) + outer * job.values.outer_pitch;
+      }
       column.count = P::size;
       for (column.offset = 0; column.offset + P::size <= inner; column.offset += P::size) {
         take(column, outer * inner + column.offset, leaders);
@@ -214,7 +216,7 @@ struct PlaceLoop {
   template <class Isa>
   static LOCKSTEP_HOST_INLINE void run(const BlockRows* job, const Leaders<T>* leaders) {
     using P = OneRegister<T, Isa>;
-    if (job->lie_apart) {
+    if (job->rows != nullptr) {
       across<P, true>(*job, *leaders);
     } else if (job->block.inner == 1 && job->block.length >= P::size) {
       along<P>(*job, *leaders);

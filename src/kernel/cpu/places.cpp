@@ -1,6 +1,7 @@
 // argmin and argmax in one pass. Each task finds the leaders of one segment of some lines. Where
 // lines have several segments, the first best of their leaders wins.
 #include "kernel/cpu/line_blocks.hpp"
+#include "kernel/cpu/line_order.hpp"
 #include "kernel/cpu/line_tiles.hpp"
 #include "kernel/cpu/place_finder.hpp"
 #include "kernel/cpu/threads.hpp"
@@ -15,20 +16,19 @@ template <class T, bool Largest>
 void find_in_tiles(const Producer& producer, const Lines& lines, std::int64_t* results,
                    int threads) {
   const LineTiles tiles(lines, results, sizeof(*results), LineTiles::for_short_reductions);
-  parallel_for(tiles.tasks(), lines.shape.size(), threads,
-               [&](std::int64_t first, std::int64_t end) {
-                 PlaceFinder<T, Largest> finder(tiles.largest_block());
-                 tiles.run(producer, first, end, [&](const LineTiles::Tile& tile) {
-                   finder.take({tile.block, &tile.values.first, false, tile.values.ahead}, 0,
-                               static_cast<std::int64_t*>(tile.place()));
-                 });
-               });
+  parallel_for(
+      tiles.tasks(), lines.shape.size(), threads, [&](std::int64_t first, std::int64_t end) {
+        PlaceFinder<T, Largest> finder(tiles.largest_block());
+        tiles.run(producer, first, end, [&](const LineTiles::Tile& tile) {
+          finder.take({tile.block, tile.values}, 0, static_cast<std::int64_t*>(tile.place()));
+        });
+      });
 }
 
 template <class T, bool Largest>
 void find_in_blocks(const Producer& producer, const Plan& plan, Block whole, std::int64_t* results,
                     int threads) {
-  const LineBlocks blocks(producer, plan, whole);
+  const LineBlocks blocks(producer, plan, whole, false);
   const Block largest = blocks.largest();
   const Block rest = blocks.totals_shape();
   std::vector<std::pair<T, std::int64_t>> finalists(
@@ -40,15 +40,18 @@ void find_in_blocks(const Producer& producer, const Plan& plan, Block whole, std
       const LineBlocks::Task task = blocks.task(index);
       bool stored = false;
       for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
-        const void* rows[zipped_rows]{};
-        const Block block = reader.read(task, at, rows);
+        PlacedBlock placed = reader.read(task, at);
+        const Block block = placed.block;
         const bool ends = finalists.empty() && at + block.length == task.block.length;
         // Narrow rows are read a column at a time.
-        const bool is_in_order = blocks.is_wide() || block.inner == 1 || reader.ahead() == 0;
-        stored =
-            finder.take({block, rows, blocks.is_wide(),
-                         is_in_order ? reader.ahead() : block.size() * std::int64_t{sizeof(T)}},
-                        at, ends ? results + task.first_total : nullptr);
+        if (!blocks.is_wide() && block.inner > 1 && placed.values.ahead != 0) {
+          const Pitched& values = placed.values;
+          placed.values.ahead =
+              std::int64_t{sizeof(T)} *
+              (block.outer > 1 ? block.outer * values.outer_pitch : block.length * values.pitch);
+        }
+        stored = finder.take({block, placed.values, blocks.is_wide() ? placed.rows : nullptr}, at,
+                             ends ? results + task.first_total : nullptr);
       }
       for (std::int64_t outer = 0, total = task.first_total; !stored && outer < task.block.outer;
            ++outer) {
@@ -81,15 +84,14 @@ void find_in_blocks(const Producer& producer, const Plan& plan, Block whole, std
 template <class T, bool Largest>
 void cpu_place_of_extreme(const Producer& producer, const Lines& lines, std::int64_t* results,
                           int threads) {
-  if (suits_tiles(lines, longest_turned)) {
+  const LineOrder order(lines, false);
+  if (order.suits_tiles(longest_turned)) {
     find_in_tiles<T, Largest>(producer, lines, results, threads);
     return;
   }
-  reduce_in_memory_order(lines, false, results, sizeof(*results), threads,
-                         [&](const Plan& plan, Block whole, void* places) {
-                           find_in_blocks<T, Largest>(producer, plan, whole,
-                                                      static_cast<std::int64_t*>(places), threads);
-                         });
+  order.run(results, sizeof(*results), threads, [&](const Plan& plan, Block whole, void* places) {
+    find_in_blocks<T, Largest>(producer, plan, whole, static_cast<std::int64_t*>(places), threads);
+  });
 }
 
 #define LOCKSTEP_INSTANTIATE(T)                                                                    \

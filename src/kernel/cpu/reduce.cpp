@@ -1,6 +1,8 @@
 // Each task reduces one segment of some lines, a block at a time. Where lines have several
 // segments, their totals are reduced in turn.
+#include "kernel/cpu/copier.hpp"
 #include "kernel/cpu/line_blocks.hpp"
+#include "kernel/cpu/line_order.hpp"
 #include "kernel/cpu/line_tiles.hpp"
 #include "kernel/cpu/threads.hpp"
 #include "kernel/cpu/trees.hpp"
@@ -12,7 +14,7 @@ namespace {
 void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
                    const ReduceLoops& loops, void* results, int threads) {
   const int size = producer.result_size;
-  const LineBlocks blocks(producer, plan, whole);
+  const LineBlocks blocks(producer, plan, whole, true);
   const Block largest = blocks.largest();
   const Block rest = blocks.totals_shape();
   const auto totals =
@@ -21,22 +23,21 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
   parallel_for(blocks.tasks(), whole.size(), threads, [&](std::int64_t first, std::int64_t end) {
     LineBlocks::Reader reader(blocks);
     BlockFolder folder(loops, size, blocks.is_wide() ? Block{1, 1, 1} : largest);
-    RowStack stack(loops, stacks ? largest.inner : 1, LineBlocks::blocks_a_segment);
+    RowStack stack(loops, stacks ? largest.inner : 1, LineBlocks::most_blocks);
     for (std::int64_t index = first; index < end; ++index) {
       const LineBlocks::Task task = blocks.task(index);
       void* const total =
           static_cast<std::byte*>(totals ? totals.get() : results) + task.first_total * size;
       for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
-        const void* rows[zipped_rows]{};
-        const Block block = reader.read(task, at, rows);
+        const PlacedBlock rows = reader.read(task, at);
         void* const place = stacks ? stack.next() : total;
         if (blocks.is_wide()) {
-          loops.zip(loops.monoid, place, rows, &block, reader.ahead());
+          loops.zip(loops.monoid, place, &rows);
         } else {
-          folder.fold(place, rows[0], block, reader.ahead());
+          folder.fold(place, rows);
         }
         if (stacks) {
-          stack.push(block.inner);
+          stack.push(rows.block.inner);
         }
       }
       if (stacks) {
@@ -60,7 +61,7 @@ void reduce_tiles(const Producer& producer, const Lines& lines, const ReduceLoop
                [&](std::int64_t first, std::int64_t end) {
                  BlockFolder folder(loops, producer.result_size, tiles.largest_block());
                  tiles.run(producer, first, end, [&](const LineTiles::Tile& tile) {
-                   folder.fold(tile.place(), tile.values.first, tile.block, tile.values.ahead);
+                   folder.fold(tile.place(), {tile.block, tile.values});
                  });
                });
 }
@@ -76,14 +77,15 @@ void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops&
             threads);
     return;
   }
-  if (suits_tiles(lines, 0)) {
+  const LineOrder order(lines, loops.is_order_free);
+  if (order.suits_tiles(0)) {
     reduce_tiles(producer, lines, loops, results, threads);
     return;
   }
-  reduce_in_memory_order(lines, loops.is_order_free, results, producer.result_size, threads,
-                         [&](const Plan& plan, Block whole, void* totals) {
-                           reduce_blocks(producer, plan, whole, loops, totals, threads);
-                         });
+  order.run(results, producer.result_size, threads,
+            [&](const Plan& plan, Block whole, void* totals) {
+              reduce_blocks(producer, plan, whole, loops, totals, threads);
+            });
 }
 
 }  // namespace lockstep::detail

@@ -126,7 +126,7 @@ class RowWorker {
     const auto by_line = [&](const T* first) { return Spread<T, Across>{first, Across ? 0 : 1}; };
     const auto by_place = [&](const T* first) { return Spread<T, !Across>{first, Across ? 1 : 0}; };
 
-    first_folder_.fold(shifts, values, block, ahead);
+    first_folder_.fold(shifts, {block, dense_block(values, block, ahead)});
     for_grid(RowStep<Program>{program}, lines, shifts, shifts, each(shifts));
     for_grid(function::Subtract{}, grid, centred, Program::reduces ? centred : results,
              each(values), by_line(shifts));
@@ -135,7 +135,7 @@ class RowWorker {
     } else {
       for_grid(typename Program::Term{}, grid, terms, terms, each(centred));
     }
-    sum_folder_.fold(scales, terms, block);
+    sum_folder_.fold(scales, {block, dense_block(terms, block)});
     for_grid(RowStep<Program>{program}, lines, scales, scales, each(scales), each(shifts));
     if constexpr (!Program::reduces) {
       for_grid(Canonically<typename Program::Finish>{}, grid, results, results, each(centred),

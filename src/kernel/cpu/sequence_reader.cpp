@@ -31,13 +31,7 @@ SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::
       element_size_(producer.result_size),
       reads_ahead_(patch_shape_.size() > capacity),
       prefetches_(outgrows_cache(plan)),
-      assembled_(1, std::min(capacity, loops_.size())) {
-  if (producer.copies && !plan.sources[0].counts && plan.sources[0].is_dense(loops_)) {
-    const Access& source = plan.sources[0];
-    values_ = static_cast<const std::byte*>(source.data) + source.address.offset * element_size_;
-    end_ = loops_.size();
-  }
-}
+      assembled_(1, std::min(capacity, loops_.size())) {}
 
 /// A patch is whole in its first slots, and may start anywhere along the next.
 void SequenceReader::load(std::int64_t position, std::int64_t count) {

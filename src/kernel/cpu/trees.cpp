@@ -6,76 +6,146 @@
 
 namespace lockstep::detail {
 
+namespace {
+
+/// Whether lines fit a leaf, or follow on and need no padding now, and little later.
+bool fold_as_one(const PlacedBlock& placed, std::int64_t rows) {
+  const std::int64_t length = placed.block.length;
+  const std::int64_t pitch = placed.values.pitch;
+  if (length <= rows) {
+    return true;
+  }
+  return placed.values.outer_pitch == length * pitch &&
+         (std::has_single_bit(static_cast<std::uint64_t>(length)) ||
+          (length % 8 == 0 && length >= 32 * rows));
+}
+
+}  // namespace
+
 BlockFolder::BlockFolder(const ReduceLoops& loops, int element_size, Block largest)
     : loops_(loops),
       element_size_(element_size),
+      lanes_(lanes_of(element_size)),
       // The first step leaves less than a block, and a register for each line.
       buffers_(2, largest.size() * element_size / 8 + (largest.outer + 2) * cache_line / 8) {}
 
-void BlockFolder::zip(void* results, const void* values, Block block, std::int64_t ahead) const {
-  const std::int64_t pitch = block.inner * element_size_;
-  const void* rows[zipped_rows];
-  for (int row = 0; row < zipped_rows; ++row) {
-    rows[row] = static_cast<const std::byte*>(values) + (row < block.length ? row * pitch : 0);
+std::int64_t BlockFolder::zip(void* results, PlacedBlock& placed) const {
+  for (int row = 0; row < std::min<std::int64_t>(zipped_rows, placed.block.length); ++row) {
+    placed.rows[row] = shifted(placed.values.first, row * placed.values.pitch);
   }
-  loops_.zip(loops_.monoid, results, rows, &block,
-             ahead == 0 ? 0 : std::max(ahead, zipped_rows * pitch));
+  loops_.zip(loops_.monoid, results, &placed);
+  return divide_up(placed.block.length, zipped_rows);
 }
 
-std::int64_t BlockFolder::fold_narrow(void* results, const void* values, Block block,
-                                      std::int64_t ahead) const {
-  const auto [outer, length, inner] = block;
-  const std::int64_t rows = narrow_rows_;
-  const bool is_power = std::has_single_bit(static_cast<std::uint64_t>(length));
-  const bool is_short = length < rows && !is_power && outer > 1;
-  // Lines fold as one if they need no padding now, and little later.
-  const bool as_one = is_short || is_power || (length % 8 == 0 && length >= 32 * rows);
-  const int levels = length > (as_one ? 4 : 4 * rows) ? 3 : 1;
-  const Block leaf =
-      is_short ? Block{rows / ceil_power_of_two(length), length, inner} : Block{1, rows, inner};
-  const std::int64_t elements = as_one ? block.size() : length * inner;
-  const Folding job{as_one ? 1 : outer, elements, divide_up(elements, leaf.size() << levels),
-                    &fold_leaves(leaf, levels, element_size_), ahead};
-  (levels == 3 ? loops_.fold_8 : loops_.fold_2)(loops_.monoid, results, values, &job);
-  return as_one ? ((length - 1) >> levels) + 1 : job.trees * rows;
+std::int64_t BlockFolder::fold_together(void* results, const PlacedBlock& placed,
+                                        std::int64_t rows) const {
+  const auto [outer, length, inner] = placed.block;
+  const auto [first, pitch, outer_pitch, ahead] = placed.values;
+  const int levels = length > 4 ? 3 : 1;
+  const std::int64_t left = ((length - 1) >> levels) + 1;
+  const std::int64_t line = (length - 1) * std::abs(pitch) + inner;
+  LeafRows leaf{{1, rows, inner}, 0, pitch, 0, true};
+  std::int64_t leaf_pitch = rows * pitch;
+  if (length <= rows) {
+    const std::int64_t lines =
+        std::min(rows / ceil_power_of_two(length), (lanes_ - line) / std::abs(outer_pitch) + 1);
+    leaf = {{lines, length, inner}, 0, pitch, lines > 1 ? outer_pitch : 0, false};
+    leaf_pitch = lines * outer_pitch;
+  }
+  // Leaves that follow each other backward fill their registers from the top.
+  leaf.first =
+      leaf_pitch > 0 ? (pitch < 0 ? line - inner : 0) : lanes_ - (pitch < 0 ? inner : line);
+  const Folding job{{shifted(first, -leaf.first), leaf_pitch, placed.run_pitch, ahead},
+                    placed.runs,
+                    (outer - 1) * std::abs(outer_pitch) + line,
+                    outer * left * inner,
+                    &fold_leaves(leaf, levels, element_size_)};
+  (levels == 3 ? loops_.fold_8 : loops_.fold_2)(loops_.monoid, results, &job);
+  return left;
 }
 
-void BlockFolder::fold(void* totals, const void* values, Block block, std::int64_t ahead) {
+std::int64_t BlockFolder::fold_apart(void* results, const PlacedBlock& placed,
+                                     std::int64_t rows) const {
+  const auto [outer, length, inner] = placed.block;
+  const auto [first, pitch, outer_pitch, ahead] = placed.values;
+  const LeafRows leaf{{1, rows, inner}, pitch < 0 ? lanes_ - inner : 0, pitch, 0, true};
+  const std::int64_t leaves = divide_up(length, rows);
+  // Short lines share a tree, if it leaves each of them a row.
+  const std::int64_t parts =
+      std::clamp<std::int64_t>(zipped_rows / ceil_power_of_two(leaves), 1, rows);
+  const std::int64_t left = divide_up(leaves, zipped_rows) * rows / parts;
+  Folding job{.values = {nullptr, rows * pitch, parts * outer_pitch, ahead},
+              .lines = 0,
+              .span = (length - 1) * std::abs(pitch) + inner,
+              .results = 0,
+              .leaves = &fold_leaves(leaf, 3, element_size_),
+              .leaves_a_part = static_cast<int>(zipped_rows / parts),
+              .part_pitch = outer_pitch,
+              .runs = placed.runs,
+              .run_pitch = placed.run_pitch,
+              .run_results = outer * left * inner};
+  for (std::int64_t line = 0; line < outer; line += job.lines * job.parts) {
+    job.values.first = shifted(first, line * outer_pitch - leaf.first);
+    job.parts = static_cast<int>(std::min(parts, outer - line));
+    job.lines = (outer - line) / job.parts;
+    job.results = job.parts * left * inner;
+    loops_.fold_8(loops_.monoid, shifted(results, line * left * inner), &job);
+  }
+  return left;
+}
+
+std::int64_t BlockFolder::squeeze(void* results, const PlacedBlock& placed) const {
+  const auto [outer, length, inner] = placed.block;
+  const std::int64_t pitch = placed.values.pitch;
+  const std::int64_t row_bytes = inner * element_size_;
+  const bool halves = squeezed_bytes % row_bytes == 0 && lanes_ > 1;
+  const std::int64_t rows = halves ? std::min(floor_power_of_two(length), 4 * lanes_ / row_bytes)
+                                   : ceil_power_of_two(divide_up(cache_line, row_bytes));
+  const std::int64_t left = halves ? squeezed_bytes / row_bytes : rows;
+  if ((halves ? 2 : 1) * left >= length || pitch <= 0 ||
+      (pitch != inner && (rows > 1 || length > zipped_rows))) {
+    return length;
+  }
+  Squeezing job{placed.values, outer, (length - rows) * pitch, rows * inner, halves};
+  job.values.pitch *= rows;
+  // Wide rows are read a column at a time.
+  if (job.values.ahead > 0 && rows * row_bytes > cache_line) {
+    job.values.ahead = std::max(job.values.ahead, length * pitch * element_size_);
+  }
+  for (std::int64_t run = 0; run < placed.runs; ++run) {
+    job.values.first = shifted(placed.values.first, run * placed.run_pitch);
+    loops_.squeeze(shifted(results, run * outer * left * inner), &job);
+  }
+  return left;
+}
+
+void BlockFolder::fold(void* totals, PlacedBlock placed) {
+  Block& block = placed.block;
   if (block.length == 1) {
     // Even a lone element passes through a loop, to come out canonical.
-    zip(totals, values, {1, 1, block.size()}, ahead);
+    block = placed.values.outer_pitch == block.inner ? Block{1, 1, block.size()} : block;
+    zip(totals, placed);
     return;
   }
-  if (block.inner != inner_) {
-    inner_ = block.inner;
-    narrow_rows_ =
-        is_narrow(inner_, element_size_) ? floor_power_of_two(lanes_of(element_size_) / inner_) : 0;
-  }
+  const auto go_on_with = [&](const void* values, std::int64_t length) {
+    block = {block.outer * std::exchange(placed.runs, 1), length, block.inner};
+    placed.values = dense_block(values, block);
+  };
   if (loops_.squeeze != nullptr) {
-    const std::int64_t rows = ceil_power_of_two(divide_up(cache_line, block.inner * element_size_));
-    if (block.length > rows) {
-      // Wide rows are read a column at a time.
-      const Squeezing job{block.outer, block.length * block.inner, rows * block.inner,
-                          ahead == 0 ? 0 : std::max(ahead, block.size() * element_size_)};
-      loops_.squeeze(buffers_[1], values, &job);
-      values = buffers_[1];
-      block.length = rows;
-      ahead = 0;
+    if (const std::int64_t left = squeeze(buffers_[1], placed); left != block.length) {
+      go_on_with(buffers_[1], left);
     }
   }
-  for (int level = 0; block.length > 1; ++level, ahead = 0) {
-    void* const results =
-        narrow_rows_ == 0 && block.length <= zipped_rows ? totals : buffers_[level % 2];
-    if (narrow_rows_ == 0) {
-      zip(results, values, block, ahead);
-      block.length = divide_up(block.length, zipped_rows);
-    } else {
-      block.length = fold_narrow(results, values, block, ahead);
-    }
-    values = results;
+  for (int level = 0; block.length > 1; ++level) {
+    const std::int64_t rows = rows_in_leaf(block, placed.values, element_size_);
+    void* const results = rows == 0 && block.length <= zipped_rows ? totals : buffers_[level % 2];
+    go_on_with(results, rows == 0                   ? zip(results, placed)
+                        : fold_as_one(placed, rows) ? fold_together(results, placed, rows)
+                                                    : fold_apart(results, placed, rows));
   }
-  if (values != totals) {
-    std::memcpy(totals, values, static_cast<std::size_t>(block.size() * element_size_));
+  if (placed.values.first != totals) {
+    std::memcpy(totals, placed.values.first,
+                static_cast<std::size_t>(block.size() * element_size_));
   }
 }
 
@@ -87,12 +157,11 @@ RowStack::RowStack(const ReduceLoops& loops, std::int64_t widest, std::int64_t m
 
 void RowStack::merge(void* results, int count, std::int64_t width) {
   depth_ -= count;
-  const void* rows[4];
-  for (int row = 0; row < 4; ++row) {
-    rows[row] = levels_[depth_ + std::min(row, count - 1)];
+  PlacedBlock job{{1, count, width}, {}};
+  for (int row = 0; row < count; ++row) {
+    job.rows[row] = levels_[depth_ + row];
   }
-  const Block block{1, count, width};
-  loops_.zip(loops_.monoid, results != nullptr ? results : next(), rows, &block, 0);
+  loops_.zip(loops_.monoid, results != nullptr ? results : next(), &job);
   ++depth_;
 }
 

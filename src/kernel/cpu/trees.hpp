@@ -12,21 +12,29 @@ class BlockFolder {
  public:
   BlockFolder(const ReduceLoops& loops, int element_size, Block largest);
 
-  /// Writes one total for each line, and prefetches `ahead` bytes on from the values.
-  void fold(void* totals, const void* values, Block block, std::int64_t ahead = 0);
+  /// Writes one total for each line.
+  void fold(void* totals, PlacedBlock placed);
 
  private:
-  void zip(void* results, const void* values, Block block, std::int64_t ahead) const;
-  /// Returns the length of the lines that are left.
-  std::int64_t fold_narrow(void* results, const void* values, Block block,
-                           std::int64_t ahead) const;
+  // These return the length of the dense lines that are left.
+  std::int64_t zip(void* results, PlacedBlock& placed) const;
+  /// For lines that fit a leaf, or that need no padding between them.
+  std::int64_t fold_together(void* results, const PlacedBlock& placed, std::int64_t rows) const;
+  std::int64_t fold_apart(void* results, const PlacedBlock& placed, std::int64_t rows) const;
+  /// Does nothing unless that is shorter.
+  std::int64_t squeeze(void* results, const PlacedBlock& placed) const;
+
+  const void* shifted(const void* values, std::int64_t elements) const {
+    return static_cast<const std::byte*>(values) + elements * element_size_;
+  }
+  void* shifted(void* values, std::int64_t elements) const {
+    return static_cast<std::byte*>(values) + elements * element_size_;
+  }
 
   const ReduceLoops& loops_;
   int element_size_;
+  std::int64_t lanes_;
   Workspace buffers_;
-  /// How many rows of this size a leaf takes, or 0 if they are not narrow.
-  std::int64_t inner_ = 0;
-  std::int64_t narrow_rows_ = 0;
 };
 
 /// Folds a sequence of rows, place by place, keeping one row for each level of the tree.

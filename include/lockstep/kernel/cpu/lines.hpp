@@ -16,57 +16,6 @@ struct Block {
   std::int64_t inner;
 
   std::int64_t size() const { return outer * length * inner; }
-
-  friend bool operator==(const Block&, const Block&) = default;
-};
-
-/// A leaf is a register of whole short lines, or else of as many rows as a power of two that fit.
-struct FoldLeaves {
-  /// In a leaf, and in what a tree gives.
-  std::int64_t elements;
-  std::int64_t results;
-  /// For each level of a tree, the rows of two registers that are left and right siblings. A row
-  /// that has no sibling is its own.
-  WordSources left[3];
-  WordSources right[3];
-};
-
-/// Dense lines of narrow rows. Each tree takes 2, or 8, leaves of a line, and gives one register.
-struct Folding {
-  std::int64_t lines;
-  /// In each line.
-  std::int64_t elements;
-  std::int64_t trees;
-  const FoldLeaves* leaves;
-  std::int64_t ahead;
-};
-
-/// Dense lines of `elements`, which each become `width` of them: whole rows, and at least a cache
-/// line.
-struct Squeezing {
-  std::int64_t lines;
-  std::int64_t elements;
-  std::int64_t width;
-  std::int64_t ahead;
-};
-
-inline constexpr int zipped_rows = 8;
-
-/// Each loop takes the lowest levels off the trees of some lines, which it pads with the identity.
-/// It stores its NaNs as the canonical one, and prefetches `ahead` bytes on.
-struct ReduceLoops {
-  const void* monoid;
-  bool is_order_free;
-  /// These may write a register past their results.
-  using Fold = void (*)(const void* monoid, void* results, const void* values, const Folding* job);
-  Fold fold_2;
-  Fold fold_8;
-  /// Each result is the tree over `zipped_rows`, which may lie anywhere if there are no more.
-  void (*zip)(const void* monoid, void* results, const void* const* rows, const Block* block,
-              std::int64_t ahead);
-  /// Null for most monoids.
-  using Squeeze = void (*)(void* results, const void* values, const Squeezing* job);
-  Squeeze squeeze;
 };
 
 /// A block whose rows may lie apart. The pitches count elements.
@@ -78,6 +27,84 @@ struct Pitched {
   std::int64_t ahead = 0;
 };
 
+inline Pitched dense_block(const void* first, Block block, std::int64_t ahead = 0) {
+  return {first, block.inner, block.length * block.inner, ahead};
+}
+
+inline constexpr int zipped_rows = 8;
+
+/// A block, or several that are `run_pitch` elements apart.
+struct PlacedBlock {
+  Block block;
+  Pitched values;
+  std::int64_t runs = 1;
+  std::int64_t run_pitch = 0;
+  /// If it has no more rows than these, they may lie anywhere.
+  const void* rows[zipped_rows]{};
+};
+
+/// For each level of a tree, the rows of two registers that are left and right siblings. A row that
+/// has no sibling is its own.
+struct FoldLeaves {
+  WordSources left[3];
+  WordSources right[3];
+  /// The elements that a tree gives.
+  std::int64_t results;
+};
+
+/// Lines of narrow rows. Each tree takes 2, or 8, leaves, and gives one register. A leaf is a
+/// register's worth of a line, gaps included.
+struct Folding {
+  /// The first leaf of the first line, and the pitches of leaves and lines. A line may run backward
+  /// only where loads take masks.
+  Pitched values;
+  std::int64_t lines;
+  /// For each line: the elements from its first to its last, and those that it gives.
+  std::int64_t span;
+  std::int64_t results;
+  const FoldLeaves* leaves;
+  /// A line may have just one tree, which then takes `leaves_a_part` from each of its `parts`. The
+  /// span is that of a part.
+  int leaves_a_part = zipped_rows;
+  int parts = 1;
+  std::int64_t part_pitch = 0;
+  /// All of that is repeated, with these pitches in the values and the results.
+  std::int64_t runs = 1;
+  std::int64_t run_pitch = 0;
+  std::int64_t run_results = 0;
+};
+
+/// Lines that run forward, in pieces a pitch apart. A piece is `width` elements of whole rows, and
+/// at least `squeezed_bytes`. The pieces of a line become one.
+struct Squeezing {
+  Pitched values;
+  std::int64_t lines;
+  /// The elements from the first piece to the last.
+  std::int64_t last;
+  std::int64_t width;
+  /// Whether a piece is a register or less, and is then halved down to `squeezed_bytes`. Otherwise
+  /// it is a cache line or more.
+  bool halves;
+};
+
+inline constexpr int squeezed_bytes = 16;
+
+/// Each loop takes the lowest levels off the trees of some lines, which it pads with the identity.
+/// It stores its NaNs as the canonical one, and prefetches.
+struct ReduceLoops {
+  const void* monoid;
+  bool is_order_free;
+  /// These may write a register past their results.
+  using Fold = void (*)(const void* monoid, void* results, const Folding* job);
+  Fold fold_2;
+  Fold fold_8;
+  /// Each result is the tree over `zipped_rows`.
+  void (*zip)(const void* monoid, void* results, const PlacedBlock* job);
+  /// Null for most monoids.
+  using Squeeze = void (*)(void* results, const Squeezing* job);
+  Squeeze squeeze;
+};
+
 /// A leaf is a register of whole lines, or else of as many rows as a power of two that fit.
 struct ScanLeaves {
   std::int64_t rows;
@@ -85,6 +112,7 @@ struct ScanLeaves {
   std::int64_t elements;
   std::int64_t registers_a_line;
   /// For each level of the tree, the end of each row's left sibling, or the row itself.
+  int levels;
   WordSources siblings[4];
   WordSources last_row;
 };

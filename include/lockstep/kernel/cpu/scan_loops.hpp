@@ -1,50 +1,9 @@
 // The ScanLoops for one monoid, built for each instruction set.
 #pragma once
 
-#include "lockstep/kernel/cpu/fused.hpp"
-#include "lockstep/kernel/cpu/lines.hpp"
+#include "lockstep/kernel/cpu/scan_steps.hpp"
 
 namespace lockstep::detail {
-
-template <class Op, class P, int Parts>
-LOCKSTEP_HOST_INLINE void follow(const Op& op, P (&parts)[Parts], const ValueOf<P>* sibling) {
-  const P earlier = P::load(sibling);
-  LOCKSTEP_UNROLL
-  for (P& part : parts) {
-    part = invoke_on_host(op, earlier, part);
-  }
-}
-
-/// Combines each part with the left siblings, from the lowest up. Those from `merged` on merge with
-/// the last part into the next step's lowest one. `carry` gives what a row passes to later ones.
-template <class Op, class P, int Parts, class Carry>
-LOCKSTEP_HOST_INLINE void follow_siblings(const Op& op, P (&parts)[Parts], ValueOf<P>* stack,
-                                          std::int64_t pitch, int depth, int merged,
-                                          const Carry& carry) {
-  ValueOf<P>* level = stack + depth * pitch;
-  ValueOf<P>* const kept = stack + merged * pitch;
-  while (level != kept) {
-    follow(op, parts, level -= pitch);
-  }
-  carry(parts[Parts - 1]).store(kept);
-  while (level != stack) {
-    follow(op, parts, level -= pitch);
-  }
-}
-
-/// The levels of the tree over some registers, where `carry` gives what one passes to later ones.
-template <class Op, class P, int Parts, class Carry>
-LOCKSTEP_HOST_INLINE void scan_parts(const Op& op, P (&parts)[Parts], const Carry& carry) {
-  LOCKSTEP_UNROLL
-  for (int half = 1; half < Parts; half *= 2) {
-    LOCKSTEP_UNROLL
-    for (int part = 0; part < Parts; ++part) {
-      if ((part & half) != 0) {
-        parts[part] = invoke_on_host(op, carry(parts[(part & -half) - 1]), parts[part]);
-      }
-    }
-  }
-}
 
 /// A register holds a few narrow rows of one line, or a few short lines.
 template <class T, class Op>
@@ -57,6 +16,7 @@ struct ScanAlongLoop {
     Shuffle<P> siblings[rounds + 1];
     decltype(P() < P()) has_sibling[rounds + 1];
     Shuffle<P> last_row;
+    int levels;
     std::int64_t pitch;
     std::int64_t ahead;
     std::int64_t results_ahead;
@@ -78,6 +38,9 @@ struct ScanAlongLoop {
       }
       LOCKSTEP_UNROLL
       for (int round = 0; round < rounds; ++round) {
+        if (round == levels) {
+          break;
+        }
         LOCKSTEP_UNROLL
         for (P& part : parts) {
           part = where(has_sibling[round], invoke_on_host(op, siblings[round](part), part), part);
@@ -161,6 +124,7 @@ struct ScanAlongLoop {
                            {},
                            {},
                            Shuffle<P>(leaves.last_row),
+                           leaves.levels,
                            leaves.elements,
                            job->values.ahead,
                            job->results.ahead};
@@ -204,11 +168,12 @@ struct ScanAcrossLoop {
     int merged;
 
     /// Rows past the last one repeat it, and are overwritten by it.
+    template <int Rows>
     LOCKSTEP_HOST_INLINE void take(const T* values, T* results, T* stack, int last,
                                    int count) const {
-      P parts[rows];
+      P parts[Rows];
       LOCKSTEP_UNROLL
-      for (int row = 0; row < rows; ++row) {
+      for (int row = 0; row < Rows; ++row) {
         prefetch(values, values_ahead);
         parts[row] = load_some<P>(values, count);
         values += row < last ? values_pitch : 0;
@@ -217,7 +182,7 @@ struct ScanAcrossLoop {
       follow_siblings(op, parts, stack, stack_pitch, depth, merged, AsItIs{});
       results += last * results_pitch;
       LOCKSTEP_UNROLL
-      for (int row = rows - 1; row >= 0; --row) {
+      for (int row = Rows - 1; row >= 0; --row) {
         prefetch(results, results_ahead);
         store_some(results, canonical(parts[row]), count);
         results -= row <= last && row > 0 ? results_pitch : 0;
@@ -252,11 +217,16 @@ struct ScanAcrossLoop {
                            merged};
         std::int64_t done = 0;
         for (; present >= rows && done + P::size <= block.inner; done += P::size) {
-          next.take(values + done, results + done, stack + done, rows - 1, P::size);
+          next.template take<rows>(values + done, results + done, stack + done, rows - 1, P::size);
+        }
+        const int last = lanes_for(present - 1, rows - 1);
+        for (; last < rows / 2 && done < block.inner; done += P::size) {
+          next.template take<rows / 2>(values + done, results + done, stack + done, last,
+                                       lanes_for(block.inner - done, P::size));
         }
         for (; done < block.inner; done += P::size) {
-          next.take(values + done, results + done, stack + done, lanes_for(present - 1, rows - 1),
-                    lanes_for(block.inner - done, P::size));
+          next.template take<rows>(values + done, results + done, stack + done, last,
+                                   lanes_for(block.inner - done, P::size));
         }
       }
     }

@@ -12,10 +12,14 @@ concept OneOf = (std::same_as<Op, Choices> || ...);
 template <class T, class Op>
 struct SqueezeLoop {
   template <class V>
-  static LOCKSTEP_HOST_INLINE void meet(V& total, const T* values, std::int64_t ahead) {
-    V next;
-    __builtin_memcpy(&next.raw, values, sizeof(next.raw));
-    prefetch(values, ahead);
+  static LOCKSTEP_HOST_INLINE V load(const void* values) {
+    V loaded;
+    __builtin_memcpy(&loaded.raw, values, sizeof(loaded.raw));
+    return loaded;
+  }
+
+  template <class V>
+  static LOCKSTEP_HOST_INLINE void meet(V& total, const V& next) {
     if constexpr (OneOf<Op, function::And>) {
       total.raw &= next.raw;
     } else if constexpr (OneOf<Op, function::Or>) {
@@ -27,29 +31,71 @@ struct SqueezeLoop {
     }
   }
 
+  template <class V>
+  static LOCKSTEP_HOST_INLINE V column(const T* next, const Squeezing& job) {
+    const T* const last = next + job.last;
+    V total = load<V>(last);
+    prefetch(last, job.values.ahead);
+    for (; next < last; next += job.values.pitch) {
+      meet(total, load<V>(next));
+      prefetch(next, job.values.ahead);
+    }
+    return total;
+  }
+
+  template <class V>
+  static LOCKSTEP_HOST_INLINE void store_halved(T* target, const V& total) {
+    if constexpr (sizeof(V) == squeezed_bytes) {
+      __builtin_memcpy(target, &total.raw, sizeof(V));
+    } else {
+      using Half = Vector<T, sizeof(V) / 2>;
+      const auto* const bytes = reinterpret_cast<const std::byte*>(&total.raw);
+      Half low = load<Half>(bytes);
+      meet(low, load<Half>(bytes + sizeof(Half)));
+      store_halved(target, low);
+    }
+  }
+
+  template <class V>
+  static LOCKSTEP_HOST_INLINE void halve(T* target, const Squeezing& job) {
+    constexpr std::int64_t lanes = sizeof(V) / sizeof(T);
+    if constexpr (sizeof(V) > squeezed_bytes) {
+      if (job.width < lanes) {
+        halve<Vector<T, sizeof(V) / 2>>(target, job);
+        return;
+      }
+    }
+    const T* first = static_cast<const T*>(job.values.first);
+    for (std::int64_t line = 0; line < job.lines; ++line) {
+      store_halved(target + line * (squeezed_bytes / int{sizeof(T)}),
+                   column<V>(first + line * job.values.outer_pitch, job));
+    }
+  }
+
   struct OneLane {
     T raw;
   };
 
   template <class Isa>
-  static LOCKSTEP_HOST_INLINE void run(void* results, const void* values, const Squeezing* job) {
+  static LOCKSTEP_HOST_INLINE void run(void* results, const Squeezing* shared_job) {
     using V = std::conditional_t<std::same_as<Isa, Scalar>, OneLane,
                                  Vector<T, 4 * Isa::template lanes<4>>>;
     constexpr std::int64_t lanes = sizeof(V) / sizeof(T);
-    const auto [lines, elements, width, ahead] = *job;
-    for (std::int64_t line = 0; line < lines; ++line) {
-      for (std::int64_t done = 0; done < width; done += lanes) {
-        const std::int64_t column = done + lanes < width ? done : width - lanes;
-        const T* next = static_cast<const T*>(values) + line * elements + column;
-        const T* const last = next + elements - width;
-        V total;
-        __builtin_memcpy(&total.raw, last, sizeof(total.raw));
-        prefetch(last, ahead);
-        for (; next < last; next += width) {
-          meet(total, next, ahead);
-        }
-        __builtin_memcpy(static_cast<T*>(results) + line * width + column, &total.raw,
-                         sizeof(total.raw));
+    const Squeezing job = *shared_job;
+    T* target = static_cast<T*>(results);
+    if constexpr (lanes > 1) {
+      if (job.halves) {
+        halve<V>(target, job);
+        return;
+      }
+    }
+    for (std::int64_t line = 0; line < job.lines; ++line, target += job.width) {
+      const T* const first =
+          static_cast<const T*>(job.values.first) + line * job.values.outer_pitch;
+      for (std::int64_t done = 0; done < job.width; done += lanes) {
+        const std::int64_t at = done + lanes < job.width ? done : job.width - lanes;
+        const V total = column<V>(first + at, job);
+        __builtin_memcpy(target + at, &total.raw, sizeof(V));
       }
     }
   }
@@ -59,7 +105,7 @@ template <class T, class Op>
 ReduceLoops::Squeeze squeeze_for([[maybe_unused]] IsaLevel level) {
   if constexpr (sizeof(T) < 4 && OneOf<Op, function::And, function::Or, function::minimum,
                                        function::fmin, function::maximum, function::fmax>) {
-    return entry_point<SqueezeLoop<T, Op>, void*, const void*, const Squeezing*>(level);
+    return entry_point<SqueezeLoop<T, Op>, void*, const Squeezing*>(level);
   } else {
     return nullptr;
   }
