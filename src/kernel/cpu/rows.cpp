@@ -1,87 +1,52 @@
 // softmax and its kin. Each task reads a block of whole lines into the cache, and takes every step
 // there.
+#include "kernel/cpu/grid_loop.hpp"
 #include "kernel/cpu/line_tiles.hpp"
 #include "kernel/cpu/threads.hpp"
 #include "kernel/cpu/trees.hpp"
 #include "lockstep/kernel/cpu/common_loops.hpp"
+#include "lockstep/math/elementary/exponential/exp.hpp"
 
 namespace lockstep::detail {
 namespace {
 
 /// Elements in a block that is still better than three passes.
 constexpr std::int64_t largest_block = 1 << 20;
+/// In bytes: how far the results are prefetched, and the largest block that is.
+constexpr std::int64_t results_ahead = 2048;
+constexpr std::int64_t largest_prefetched = 256 << 10;
 
-/// Dense rows. Along lines each row is a line; across them each column is.
-struct Grid {
-  std::int64_t rows;
-  std::int64_t columns;
-};
-
-/// An operand with one value for each element, each row or each column of a grid.
-template <class T, bool VariesInRow>
-struct Spread {
-  const T* values;
-  std::int64_t row_stride;
-
+/// The exponential's body stands here, so that memory works while it is computed.
+template <bool Exponential>
+struct TermOf {
   template <class P>
-  struct Row {
-    const T* first;
-    P same;
-
-    LOCKSTEP_HOST_INLINE P at(std::int64_t column, std::int64_t left) const {
-      return VariesInRow ? load_up_to<P::size, typename P::Isa>(first + column, left) : same;
-    }
-  };
-
-  template <class P>
-  LOCKSTEP_HOST_INLINE Row<P> row(std::int64_t at) const {
-    return {values + at * row_stride, P(values[at * row_stride])};
-  }
-};
-
-struct GridLoop {
-  template <class P, class Step, class T, class... Rows>
-  static LOCKSTEP_HOST_INLINE void take_row(Step step, std::int64_t columns, T* results,
-                                            const T* upcoming, const Rows&... rows) {
-    std::int64_t done = 0;
-    for (; done != (columns & -P::size); done += P::size) {
-      prefetch(upcoming, done * std::int64_t{sizeof(T)});
-      invoke_on_host(step, rows.at(done, P::size)...).store(results + done);
-    }
-    if (const std::int64_t left = columns - done; left != 0) {
-      store_up_to(results + done, invoke_on_host(step, rows.at(done, left)...), left);
-    }
-  }
-
-  template <class Isa, class Step, class T, class... Operands>
-  static LOCKSTEP_HOST_INLINE void run(Step step, Grid grid, T* results, const T* upcoming,
-                                       Operands... operands) {
-    using P = OneRegister<T, Isa>;
-    for (std::int64_t row = 0; row < grid.rows; ++row) {
-      take_row<P>(step, grid.columns, results + row * grid.columns, upcoming + row * grid.columns,
-                  operands.template row<P>(row)...);
+  LOCKSTEP_HOST_INLINE P operator()(const P& x, const P& shift) const {
+    if constexpr (Exponential) {
+      return math::exp(x - shift);
+    } else {
+      return function::square{}(x - shift);
     }
   }
 };
 
-/// Also prefetches another grid.
-template <class Callable, class T, class... Operands>
-void for_grid(Callable callable, Grid grid, T* results, const T* upcoming, Operands... operands) {
-  dispatch<GridLoop>(function::Functor<Callable>{callable}, grid, results, upcoming, operands...);
-}
-
+/// Takes the scale, and then the term, or else x and the shift.
 template <class Op>
-struct Canonically {
-  template <class... Packets>
-  LOCKSTEP_HOST_INLINE auto operator()(const Packets&... x) const {
-    return canonical(Op{}(x...));
+struct Finishing {
+  template <class P>
+  LOCKSTEP_HOST_INLINE P operator()(const P& scale, const P& term) const {
+    return canonical(Op{}(term, scale));
+  }
+
+  template <class P>
+  LOCKSTEP_HOST_INLINE P operator()(const P& scale, const P& x, const P& shift) const {
+    return (*this)(scale, x - shift);
   }
 };
 
 struct Weigh {
   template <class P>
   LOCKSTEP_HOST_INLINE P operator()(const P& x, const P& weight, const P& bias) const {
-    return x * weight + bias;
+    return canonical(x * weight + bias);
   }
 };
 
@@ -93,7 +58,8 @@ class RowWorker {
  public:
   RowWorker(const Program& program, Block largest)
       : program_(program),
-        buffers_(4, largest.size()),
+        lines_(2, largest.outer * largest.inner),
+        terms_(1, Program::reduces ? largest.size() : 0),
         first_folder_(first_loops_, sizeof(T), largest),
         sum_folder_(sum_loops_, sizeof(T), largest) {}
 
@@ -117,40 +83,43 @@ class RowWorker {
     const Program& program = program_;
     const Grid grid = Across ? Grid{block.length, block.inner} : Grid{block.outer, block.length};
     const Grid lines{1, block.outer * block.inner};
-    auto* const centred = static_cast<T*>(buffers_[0]);
-    auto* const shifts = static_cast<T*>(buffers_[1]);
-    auto* const scales = Program::reduces ? results : static_cast<T*>(buffers_[3]);
-    auto* const terms =
-        Program::finishes_terms || Program::reduces ? centred : static_cast<T*>(buffers_[2]);
+    auto* const shifts = static_cast<T*>(lines_[0]);
+    auto* const scales = Program::reduces ? results : static_cast<T*>(lines_[1]);
+    auto* const terms = Program::reduces ? static_cast<T*>(terms_[0]) : results;
     const auto each = [&](const T* first) { return Spread<T, true>{first, grid.columns}; };
     const auto by_line = [&](const T* first) { return Spread<T, Across>{first, Across ? 0 : 1}; };
     const auto by_place = [&](const T* first) { return Spread<T, !Across>{first, Across ? 1 : 0}; };
 
-    first_folder_.fold(shifts, {block, dense_block(values, block, ahead)});
-    for_grid(RowStep<Program>{program}, lines, shifts, shifts, each(shifts));
-    for_grid(function::Subtract{}, grid, centred, Program::reduces ? centred : results,
-             each(values), by_line(shifts));
-    if constexpr (Program::exponential) {
-      Program::Term::template Kernels<T>::array(block.size(), terms, centred);
-    } else {
-      for_grid(typename Program::Term{}, grid, terms, terms, each(centred));
-    }
+    // The next block would not stay in the cache if it were large, so this one prefetches itself.
+    const bool is_large = block.size() * int{sizeof(T)} > largest_prefetched;
+    first_folder_.fold(shifts,
+                       {block, dense_block(values, block, is_large ? 4 * results_ahead : 0)});
+    for_grid(RowStep<Program>{program}, lines, shifts, each(shifts));
+    const Upcoming upcoming{
+        reinterpret_cast<const std::byte*>(values) + (is_large ? results_ahead : ahead),
+        results_ahead};
+    for_grid_prefetching(upcoming, TermOf<Program::exponential>{}, grid, terms, each(values),
+                         by_line(shifts));
     sum_folder_.fold(scales, {block, dense_block(terms, block)});
-    for_grid(RowStep<Program>{program}, lines, scales, scales, each(scales), each(shifts));
-    if constexpr (!Program::reduces) {
-      for_grid(Canonically<typename Program::Finish>{}, grid, results, results, each(centred),
-               by_line(scales));
+    for_grid(RowStep<Program>{program}, lines, scales, each(scales), each(shifts));
+    const Finishing<typename Program::Finish> finish;
+    if constexpr (Program::finishes_terms) {
+      for_grid(finish, grid, results, by_line(scales), each(terms));
+    } else if constexpr (!Program::reduces) {
+      for_grid(finish, grid, results, by_line(scales), each(values), by_line(shifts));
     }
     if constexpr (!Program::exponential) {
       if (program.weights != nullptr) {
-        for_grid(Canonically<Weigh>{}, grid, results, results, each(results),
-                 by_place(program.weights), by_place(program.biases));
+        for_grid(Weigh{}, grid, results, each(results), by_place(program.weights),
+                 by_place(program.biases));
       }
     }
   }
 
   const Program& program_;
-  Workspace buffers_;
+  Workspace lines_;
+  /// Otherwise the terms wait in the results' place.
+  Workspace terms_;
   decltype(Program::first_reduction()) first_ = Program::first_reduction();
   Monoid<T, function::Add> sum_ = Program::sum();
   ReduceLoops first_loops_ = make_reduce_loops(first_);
