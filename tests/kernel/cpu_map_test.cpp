@@ -87,6 +87,16 @@ TEST(CpuMap, ReshapesFromOnePermutationIntoAnotherInSeveralSlabs) {
   }
 }
 
+TEST(CpuMap, ReshapesIntoATargetWhoseFastestAxisIsTheFirst) {
+  constexpr std::int64_t middle = 150'001;
+  const auto x = ls::eval(ls::reshape(ls::arange<std::int64_t>(2 * middle * 11), {2, middle, 11}));
+  const auto source = ls::flip(x, 1);
+  auto room = ls::zeros<std::int64_t>({2, middle, 11});
+  auto target = ls::transpose(room);
+  target(ls::ellipsis) = ls::reshape(source, target.shape()) * 3;
+  EXPECT_TRUE(ls::to_vector(target) == ls::to_vector(source * 3));
+}
+
 TEST(CpuMap, TransposesPixelsAndShortAxesOfEverySize) {
   const auto check = []<class T>(T /*type*/, std::int64_t depth) {
     const auto values = Random(5).many<T>(70 * 131 * depth);

@@ -58,10 +58,11 @@ struct Reshaped {
   Shape loops;
   std::shared_ptr<void> buffer = nullptr;
 
-  /// Copies the elements from one position up to another, in as few boxes as they make.
-  void load(std::int64_t first, std::int64_t end, int threads) const {
+  /// Copies the elements from one position up to another to a place in the buffer, in as few boxes
+  /// as they make.
+  void load(std::int64_t first, std::int64_t end, std::int64_t place, int threads) const {
     Operand dense = dense_operand(buffer.get(), operand.element_size, loops);
-    dense.address.offset = -first;
+    dense.address.offset = place - first;
     while (first < end) {
       Slots origin{};
       Shape box{loops.rank};
@@ -79,17 +80,43 @@ struct Reshaped {
   }
 };
 
-/// How many elements in row-major order take in whole runs of an array's memory.
-std::int64_t elements_for_runs(const Operand& array, const Shape& shape) {
+/// The least box that takes in whole runs of an array's memory.
+Shape box_for_runs(const Operand& array, const Shape& shape) {
   const Slots order = fastest_first(shape, array.address.slopes);
-  std::int64_t elements = 1;
+  Shape box{shape.rank};
   std::int64_t steps = wanted_run / array.element_size;
   for (int at = 0; at < shape.rank && steps > 1; ++at) {
     const auto slot = static_cast<int>(order[at]);
-    elements = std::max(elements, size_below(shape, slot) * std::min(steps, shape.extents[slot]));
+    box.extents[slot] = std::min(steps, shape.extents[slot]);
     steps /= shape.extents[slot];
   }
+  return box;
+}
+
+/// How many elements in row-major order take in a box.
+std::int64_t elements_around(const Shape& box, const Shape& shape) {
+  std::int64_t elements = 1;
+  for (int slot = 0; slot < shape.rank; ++slot) {
+    elements = box.extents[slot] > 1 ? size_below(shape, slot) * box.extents[slot] : elements;
+  }
   return elements;
+}
+
+/// One stretch of the row-major order that has whole runs of all arrays. If the target's would
+/// make it too large, several stretches that lie side by side in the target.
+Shape slab_for(const Shape& shape, const Shape& target_runs, std::int64_t wanted,
+               std::int64_t bytes_each) {
+  const std::int64_t most = largest_slab / bytes_each;
+  const std::int64_t for_target = elements_around(target_runs, shape);
+  if (for_target <= most || wanted * target_runs.size() > most) {
+    return slab_of(shape, same_order,
+                   std::clamp(std::max(wanted, for_target), usual_slab / bytes_each, most));
+  }
+  Shape slab = slab_of(shape, same_order, std::max(wanted, most / 2 / target_runs.size()));
+  for (int slot = 0; slot < shape.rank; ++slot) {
+    slab.extents[slot] = std::max(slab.extents[slot], target_runs.extents[slot]);
+  }
+  return slab;
 }
 
 }  // namespace
@@ -148,7 +175,7 @@ bool map_through_slabs(const Assignment& job, const Plan& plan) {
     return false;
   }
   std::vector<Reshaped> reshaped;
-  std::int64_t wanted = elements_for_runs(job.target, shape);
+  std::int64_t wanted = 1;
   std::int64_t bytes_each = 0;
   for (std::size_t at = 0; at < job.sources.size(); ++at) {
     if (plan.sources[at].counts || OperandReader::strides_of(plan.sources[at], plan.loops)) {
@@ -160,15 +187,18 @@ bool map_through_slabs(const Assignment& job, const Plan& plan) {
       const Operand linear{
           .data = source.data, .element_size = source.element_size, .address = source.address};
       reshaped.push_back({at, linear, own.loops});
-      wanted = std::max(wanted, elements_for_runs(linear, own.loops));
+      wanted = std::max(wanted, elements_around(box_for_runs(linear, own.loops), own.loops));
       bytes_each += source.element_size;
     }
   }
   if (reshaped.empty()) {
     return false;
   }
-  const Shape slab = slab_of(
-      shape, same_order, std::clamp(wanted, usual_slab / bytes_each, largest_slab / bytes_each));
+  const Shape slab = slab_for(shape, box_for_runs(job.target, shape), wanted, bytes_each);
+  // The slots up to the first that is cut make one stretch.
+  const int joined = std::min(
+      shape.rank, 1 + static_cast<int>(std::ranges::mismatch(slab.extents, shape.extents).in1 -
+                                       slab.extents.begin()));
   for (Reshaped& source : reshaped) {
     source.buffer =
         Cpu::allocate(static_cast<std::size_t>(slab.size() * source.operand.element_size));
@@ -178,9 +208,13 @@ bool map_through_slabs(const Assignment& job, const Plan& plan) {
     for (const Operand& source : job.sources) {
       sources.push_back(within(source, box.origin, box.shape));
     }
-    const std::int64_t first = Linear{0, dense_strides(shape)}.at(box.origin, shape.rank);
+    const std::int64_t stretch = size_below(box.shape, joined);
     for (const Reshaped& source : reshaped) {
-      source.load(first, first + box.count, job.threads);
+      std::int64_t place = 0;
+      for_each_run(box, joined, [&](const Slots& start) {
+        const std::int64_t first = Linear{0, dense_strides(shape)}.at(start, shape.rank);
+        source.load(first, first + stretch, std::exchange(place, place + stretch), job.threads);
+      });
       sources[source.position] =
           dense_operand(source.buffer.get(), source.operand.element_size, box.shape);
     }
