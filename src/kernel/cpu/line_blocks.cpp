@@ -12,7 +12,8 @@ constexpr std::int64_t least_block = 1024;
 constexpr std::int64_t large_job = 1 << 22;
 /// In bytes: rows that lie closer are better copied together than loaded one by one.
 constexpr std::int64_t close_rows = 24;
-/// In bytes: how far to prefetch in a block. The hardware follows wide rows by itself.
+/// In bytes: how far to prefetch in wide rows, unless the hardware is left to it, and in a block.
+constexpr std::int64_t row_ahead = 2048;
 constexpr std::int64_t block_ahead = 12 << 10;
 
 }  // namespace
@@ -80,7 +81,7 @@ std::int64_t LineBlocks::capacity() const {
 std::int64_t LineBlocks::distance_ahead() const {
   const std::int64_t size = producer_.result_size;
   if (wide_ || !layout_) {
-    return wide_ ? 0 : block_ahead;
+    return !wide_ ? block_ahead : takes_any_ && whole_.length >= zipped_rows ? 0 : row_ahead;
   }
   const auto steps_over = [&](std::int64_t pitch, std::int64_t filled) {
     return divide_up(block_ahead, std::min(std::abs(pitch) * size + 1, filled * size + cache_line));

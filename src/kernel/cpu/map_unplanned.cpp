@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <functional>
 
 #include "kernel/cpu/workspace.hpp"
 #include "lockstep/kernel/cpu/map_dense.hpp"
@@ -12,11 +13,13 @@ namespace {
 
 constexpr std::int64_t buffer_capacity = 1024;
 
-/// Up to this many elements are gathered one by one in less time than a plan takes.
-constexpr std::int64_t most_gathered_elements = 256;
+/// Up to this many elements of a source, and of all together, are gathered one by one in less time
+/// than a plan takes.
+constexpr std::int64_t most_gathered_elements = 1024;
+constexpr std::int64_t most_gathered_in_all = 4096;
 
-void compute(const Producer& producer, const void** inputs, DenseRun target, std::int64_t count,
-             Scratch scratch) {
+LOCKSTEP_HOST_INLINE void compute(const Producer& producer, const void** inputs, DenseRun target,
+                                  std::int64_t count, Scratch scratch) {
   void* const place = const_cast<std::byte*>(target.first);
   const void* const values = producer.run(producer.formula, inputs, place, one_row(count, scratch));
   if (values != place) {
@@ -50,6 +53,7 @@ std::byte* gather(const std::byte* source, const Slots& slopes, const Shape& sha
     }
     return next;
   }
+#pragma GCC unroll 4
   for (std::int64_t at = 0; at < extent; ++at, next += Size) {
     std::memcpy(next, source + at * stride, Size);
   }
@@ -106,11 +110,16 @@ bool map_unplanned(const Producer& producer, std::span<const Operand> sources,
       !is_dense(target) || std::ranges::any_of(sources, needs_plan)) {
     return false;
   }
-  alignas(64) std::byte buffers[most_unplanned_sources][most_gathered_elements * 8];
+  if (size * std::ranges::count_if(sources, std::not_fn(is_dense)) > most_gathered_in_all) {
+    return false;
+  }
+  alignas(64) std::byte buffers[most_gathered_in_all * 8];
+  std::byte* unused = buffers;
   DenseRun runs[most_unplanned_sources];
   for (std::size_t at = 0; at < sources.size(); ++at) {
-    runs[at] =
-        is_dense(sources[at]) ? dense_run(sources[at]) : gathered(sources[at], shape, buffers[at]);
+    runs[at] = is_dense(sources[at])
+                   ? dense_run(sources[at])
+                   : gathered(sources[at], shape, std::exchange(unused, unused + size * 8));
   }
   return map_dense(producer, {runs, sources.size()}, dense_run(target), size);
 }

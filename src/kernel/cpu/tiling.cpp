@@ -158,13 +158,13 @@ Shape choose_patch(const Plan& plan, const Producer& producer) {
   if (plan.loops.size() <= capacity_for(plan, producer.result_size)) {
     return plan.loops;
   }
-  // Many operands that are read at once share the first-level cache, and so do stages and
-  // tables of addresses.
+  // Many operands that are read at once share the first-level cache, and so do tables of addresses,
+  // and the stages of anything more than one function.
   const bool has_tables = std::ranges::any_of(plan.sources, [&](const Access& source) {
     return !OperandReader::strides_of(source, plan.loops);
   });
   const int halvings =
-      (producer.takes_rows && !has_tables ? 0 : 1) + (plan.sources.size() >= 6 ? 1 : 0);
+      (producer.buffers <= 2 && !has_tables ? 0 : 1) + (plan.sources.size() >= 6 ? 1 : 0);
   const std::int64_t capacity = capacity_for(plan, producer.result_size) >> halvings;
   const Shape patch = balanced(consecutive_patch(plan, capacity, !producer.takes_rows), plan.loops);
   return has_long_runs(plan, patch)
