@@ -16,6 +16,9 @@ constexpr std::int64_t long_run = 512;
 constexpr std::int64_t patch_bytes = 8192;
 constexpr std::int64_t tile_bytes = 24 << 10;
 
+/// How often a broadcast source is read, if it is to count as small.
+constexpr std::int64_t many_repeats = 16;
+
 /// What a job can count on of the last-level cache.
 constexpr std::int64_t cache_bytes = 16 << 20;
 
@@ -42,7 +45,13 @@ std::vector<Course> courses_of(const Plan& plan) {
     courses.emplace_back(target, plan.loops, 2 * run_for(target));
   }
   for (const Access& source : plan.sources) {
-    const Course course(source, plan.loops, run_for(source));
+    Course course(source, plan.loops, run_for(source));
+    // What is broadcast many times over stays in the cache, where short runs do no harm.
+    std::int64_t repeats = 1;
+    for (int slot = 0; slot < plan.loops.rank; ++slot) {
+      repeats *= course.strides[slot] == 0 ? plan.loops.extents[slot] : 1;
+    }
+    course.wanted = repeats >= many_repeats ? cache_line : course.wanted;
     int moving = 0;
     while (moving < plan.loops.rank && course.strides[moving] == 0) {
       ++moving;
