@@ -79,7 +79,8 @@ struct Picker {
     return values;
   }
 
-  /// Reads at least `count` bytes, and none from `limit` on.
+  /// Reads at least `count` bytes, which are `Most` or fewer, and none from `limit` on.
+  template <int Most>
   static LOCKSTEP_HOST_INLINE Bytes load_part(const std::byte* source, std::int64_t /*count*/,
                                               const std::byte* limit) {
     if (limit - source >= Width) [[likely]] {
@@ -147,9 +148,17 @@ struct MaskingPicker : Picker<64, Unit, true> {
         _mm256_loadu_si256(reinterpret_cast<const __m256i_u*>(high)), 1));
   }
 
+  /// A load waits for the cache lines of its masked lanes too.
+  template <int Most>
   LOCKSTEP_AVX512 static Bytes load_part(const std::byte* source, std::int64_t count,
                                          const std::byte* /*limit*/) {
-    return Bytes(_mm512_maskz_loadu_epi8((std::uint64_t{1} << count) - 1, source));
+    const std::uint64_t mask = (std::uint64_t{1} << count) - 1;
+    if constexpr (Most <= 16) {
+      return Bytes(
+          _mm512_castsi128_si512(_mm_maskz_loadu_epi8(static_cast<__mmask16>(mask), source)));
+    } else {
+      return Bytes(_mm512_maskz_loadu_epi8(mask, source));
+    }
   }
 };
 

@@ -13,9 +13,11 @@ constexpr std::int64_t least_uses = 16;
 constexpr std::int64_t many_uses = 1 << 14;
 /// So many windows stay in registers.
 constexpr int most_held_windows = 7;
-/// In place of a count: any more, and one window that is wider than its sources.
+/// In place of a count: any more, and one window that is wider than its sources, or much wider.
 constexpr int any_windows = -1;
 constexpr int narrow_window = -2;
+constexpr int tiny_window = -3;
+constexpr int tiny_bytes = 16;
 
 constexpr std::int64_t nowhere = largest<std::int64_t>;
 
@@ -38,13 +40,13 @@ LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, 
   const Move pace = places.pace;
   if (count == 1) {
 #pragma GCC unroll 2
-    for (const Move& start : places.starts) {
+    for (const Move start : places.starts) {
       copy.write(target + start.to, copy.read(source + start.from));
       copy.prefetch_end(target + start.to, source + start.from);
     }
     return;
   }
-  for (const Move& start : places.starts) {
+  for (const Move start : places.starts) {
     const std::byte* from = source + start.from;
     std::byte* to = target + start.to;
     std::byte* const end = to + count * pace.to;
@@ -88,10 +90,11 @@ struct CellCopy::ByElements {
   }
 };
 
-template <class P, int Windows>
+template <class P, int Windows, bool Prefetches>
 struct CellCopy::ByRegisters {
   using Bytes = typename P::Bytes;
-  static constexpr int held = Windows == narrow_window ? 1 : std::max(Windows, 0);
+  static constexpr int held = Windows <= narrow_window ? 1 : std::max(Windows, 0);
+  static constexpr int loaded = Windows == tiny_window ? tiny_bytes : P::shape.width;
 
   Bytes fill;
   /// Copies, which no store can alias.
@@ -104,18 +107,25 @@ struct CellCopy::ByRegisters {
   Move ahead;
   Move last_ahead;
 
+  static LOCKSTEP_HOST_INLINE void ask_for(const std::byte* place, std::int64_t bytes_on) {
+    if constexpr (Prefetches) {
+      prefetch(place, bytes_on);
+    }
+  }
+
   LOCKSTEP_HOST_INLINE Bytes pick(const Bytes& values, const std::byte* first,
                                   const typename P::Pattern& pattern) const {
-    prefetch(first, ahead.from);
+    ask_for(first, ahead.from);
     return P::pick(values,
-                   Windows == narrow_window ? P::load_part(first, span, limit) : P::load(first),
+                   Windows <= narrow_window ? P::template load_part<loaded>(first, span, limit)
+                                            : P::load(first),
                    pattern);
   }
 
   /// A cell that no other follows may end in a line that nothing else asks for.
   LOCKSTEP_HOST_INLINE void prefetch_end(const std::byte* to, const std::byte* from) const {
-    prefetch(from, last_ahead.from);
-    prefetch(to, last_ahead.to);
+    ask_for(from, last_ahead.from);
+    ask_for(to, last_ahead.to);
   }
 
   LOCKSTEP_HOST_INLINE Bytes read(const std::byte* from) const {
@@ -134,7 +144,7 @@ struct CellCopy::ByRegisters {
   }
 
   LOCKSTEP_HOST_INLINE void write(std::byte* to, const Bytes& values) const {
-    prefetch(to, ahead.to);
+    ask_for(to, ahead.to);
     P::store_lanes(to, values, lanes);
   }
 
@@ -152,25 +162,35 @@ struct CellCopy::ByRegisters {
     copy.span = cell->span_;
     copy.limit = ends->limit;
     copy.ahead = ends->ahead;
-    copy.last_ahead = {copy.ahead.to + cell->moves_.back().to,
-                       copy.ahead.from + cell->last_source_};
+    // A masked load or store waits for all the lines of its register.
+    copy.last_ahead = {
+        copy.ahead.to + P::shape.width - 1,
+        copy.ahead.from + cell->last_source_ + std::max<std::int64_t>(loaded - copy.span, 0)};
     for_each_cell(*ends, *places, copy);
   }
 };
 
+template <class P, int Windows>
+void CellCopy::use_registers() {
+  runs_[0] = P::template run<ByRegisters<P, Windows, false>>;
+  runs_[1] = P::template run<ByRegisters<P, Windows, true>>;
+}
+
 CellCopy::CellCopy(std::vector<Move> moves, int element_size, std::uint64_t fill, std::int64_t uses)
     : moves_(std::move(moves)), fill_(repeated_bits(fill, element_size)) {
-  with_bits_type(element_size, [&]<class T>(T /*type*/) { run_ = ByElements<T>::run; });
+  with_bits_type(element_size,
+                 [&]<class T>(T /*type*/) { runs_[0] = runs_[1] = ByElements<T>::run; });
   with_picker(element_size, [&]<class P>(P /*picker*/) {
-    if (uses >= least_uses && plan_windows(P::shape, element_size, uses)) {
-      run_ = P::template run<ByRegisters<P, any_windows>>;
-      [&]<int... Count>(std::integer_sequence<int, Count...> /*counts*/) {
-        ((std::ssize(windows_) == Count ? run_ = P::template run<ByRegisters<P, Count>> : nullptr),
-         ...);
-      }(std::make_integer_sequence<int, most_held_windows + 1>{});
-      if (!windows_.empty() && span_ < P::shape.width) {
-        run_ = P::template run<ByRegisters<P, narrow_window>>;
-      }
+    if (uses < least_uses || !plan_windows(P::shape, element_size, uses)) {
+      return;
+    }
+    use_registers<P, any_windows>();
+    [&]<int... Count>(std::integer_sequence<int, Count...> /*counts*/) {
+      ((std::ssize(windows_) == Count ? use_registers<P, Count>() : void()), ...);
+    }(std::make_integer_sequence<int, most_held_windows + 1>{});
+    if (!windows_.empty() && span_ < P::shape.width) {
+      span_ > tiny_bytes ? use_registers<P, narrow_window>()
+                         : use_registers<P, P::shape.masks ? tiny_window : narrow_window>();
     }
   });
 }

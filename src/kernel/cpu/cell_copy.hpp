@@ -24,13 +24,18 @@ class CellCopy {
   /// The moves are in order of `to`, from 0. `uses` is about how many places there will be.
   CellCopy(std::vector<Move> moves, int element_size, std::uint64_t fill, std::int64_t uses);
 
-  void run(const Ends& ends, const Places& places) const { run_(this, &ends, &places); }
+  void run(const Ends& ends, const Places& places) const {
+    runs_[ends.ahead.to != 0 || ends.ahead.from != 0 ? 1 : 0](this, &ends, &places);
+  }
 
  private:
   template <class T>
   struct ByElements;
-  template <class P, int Windows>
+  template <class P, int Windows, bool Prefetches>
   struct ByRegisters;
+
+  template <class P, int Windows>
+  void use_registers();
 
   /// Returns false if single elements would be faster.
   bool plan_windows(PickerShape picker, int element_size, std::int64_t uses);
@@ -44,7 +49,8 @@ class CellCopy {
   std::int64_t span_ = 0;
   std::int64_t last_source_ = 0;
   std::vector<Window> windows_;
-  void (*run_)(const CellCopy*, const Ends*, const Places*) = nullptr;
+  /// Without prefetching, and with it.
+  void (*runs_[2])(const CellCopy*, const Ends*, const Places*){};
 };
 
 }  // namespace lockstep::detail
