@@ -33,16 +33,17 @@ LOCKSTEP_HOST_INLINE void follow_siblings(const Op& op, P (&parts)[Parts], Value
 }
 
 /// The levels of the tree over some registers, where `carry` gives what one passes to later ones.
-template <class Op, class P, int Parts, class Carry>
+/// As a loop over levels, g++ would keep the parts in memory.
+template <int Half = 1, class Op, class P, int Parts, class Carry>
 LOCKSTEP_HOST_INLINE void scan_parts(const Op& op, P (&parts)[Parts], const Carry& carry) {
-  LOCKSTEP_UNROLL
-  for (int half = 1; half < Parts; half *= 2) {
-    LOCKSTEP_UNROLL
-    for (int part = 0; part < Parts; ++part) {
-      if ((part & half) != 0) {
-        parts[part] = invoke_on_host(op, carry(parts[(part & -half) - 1]), parts[part]);
-      }
-    }
+  if constexpr (Half < Parts) {
+    [&]<int... Part>(std::integer_sequence<int, Part...> /*parts*/) __attribute__((always_inline)) {
+      ((parts[Part / Half * 2 * Half + Half + Part % Half] =
+            invoke_on_host(op, carry(parts[Part / Half * 2 * Half + Half - 1]),
+                           parts[Part / Half * 2 * Half + Half + Part % Half])),
+       ...);
+    }(std::make_integer_sequence<int, Parts / 2>{});
+    scan_parts<2 * Half>(op, parts, carry);
   }
 }
 
