@@ -6,6 +6,7 @@
 #include "lockstep/math/compiled.hpp"
 #include "lockstep/packet/dispatch.hpp"
 #include "lockstep/packet/memory.hpp"
+#include "packet/errands.hpp"
 
 namespace lockstep::detail {
 
@@ -22,21 +23,37 @@ template <class Function>
 inline constexpr int registers_in_flight<Function, Avx512> = 4;
 #endif
 
+inline constexpr std::int64_t bytes_between_errands = 512;
+
 template <class Function>
 struct ArrayKernel {
   template <class Isa, class T, class... Arguments>
-  static LOCKSTEP_INLINE void run(std::int64_t count, T* results, const Arguments*... inputs) {
+  static LOCKSTEP_INLINE void run(Errands* errands, std::int64_t count, T* results,
+                                  const Arguments*... inputs) {
     constexpr int most = registers_in_flight<Function, Isa> * Isa::template lanes<sizeof(T)>;
     // What is left, which is all of a call for one packet, goes in the smallest packets there are.
     constexpr int fewest = Isa::template lanes<sizeof(float)>;
     std::int64_t done = 0;
     if constexpr (most > fewest) {
       for (; count - done >= most; done += most) {
+        run_errands<Isa, T>(errands, done);
         step<most, Isa>(most, results + done, (inputs + done)...);
       }
     }
     for (; done < count; done += fewest) {
+      if constexpr (most <= fewest) {
+        run_errands<Isa, T>(errands, done);
+      }
       step<fewest, Isa>(count - done, results + done, (inputs + done)...);
+    }
+  }
+
+  template <class Isa, class T>
+  static LOCKSTEP_HOST_INLINE void run_errands(Errands* errands, std::int64_t done) {
+    if (done % (bytes_between_errands / std::int64_t{sizeof(T)}) == 0 && errands != nullptr)
+        [[unlikely]] {
+      errands->prefetches.step<4 * Isa::template lanes<4>>();
+      errands->stores.step<4 * Isa::template lanes<4>>();
     }
   }
 
@@ -81,8 +98,8 @@ T Compiled<Function, T(Arguments...)>::scalar(Arguments... arguments) {
 
 template <class Function, class T, class... Arguments>
 void Compiled<Function, T(Arguments...)>::array(std::int64_t count, T* results,
-                                                const Arguments*... inputs) {
-  dispatch<ArrayKernel<Function>>(count, results, inputs...);
+                                                const Arguments*... inputs, Errands* errands) {
+  dispatch<ArrayKernel<Function>>(errands, count, results, inputs...);
 }
 
 }  // namespace lockstep::detail

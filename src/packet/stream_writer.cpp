@@ -3,41 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "lockstep/packet/dispatch.hpp"
-
 namespace lockstep::detail {
-namespace {
-
-#if LOCKSTEP_X86
-LOCKSTEP_AVX512 void stream_avx512(std::byte* target, const std::byte* source, std::size_t bytes) {
-  for (std::size_t at = 0; at < bytes; at += sizeof(__m512i)) {
-    _mm512_stream_si512(reinterpret_cast<__m512i*>(target + at), _mm512_loadu_si512(source + at));
-  }
-}
-#endif
-
-void stream_baseline(std::byte* target, const std::byte* source, std::size_t bytes) {
-#if LOCKSTEP_X86
-  for (std::size_t at = 0; at < bytes; at += sizeof(__m128i)) {
-    _mm_stream_si128(reinterpret_cast<__m128i*>(target + at),
-                     _mm_loadu_si128(reinterpret_cast<const __m128i_u*>(source + at)));
-  }
-#else
-  std::memcpy(target, source, bytes);
-#endif
-}
-
-}  // namespace
-
-StreamWriter::StreamWriter() : stream_(stream_baseline) {
-#if LOCKSTEP_X86
-  if (active_isa() == IsaLevel::avx512) {
-    stream_ = stream_avx512;
-  }
-#endif
-}
 
 StreamWriter::~StreamWriter() {
+  errands_.finish_stores();
   flush();
 #if LOCKSTEP_X86
   _mm_sfence();
@@ -64,13 +33,15 @@ void StreamWriter::write(std::byte* target, const std::byte* source, std::size_t
     if (pending_bytes_ < line) {
       return;
     }
-    stream_(pending_target_, pending_, line);
+    StreamLine::copy<16>(pending_target_, pending_);
   } else if (head != 0) {
     std::memcpy(target, source, head);
   }
   pending_bytes_ = (bytes - head) % line;
   const std::size_t streamed_end = bytes - pending_bytes_;
-  stream_(target + head, source + head, streamed_end - head);
+  errands_.stores.add(
+      source + head, static_cast<std::int64_t>((bytes - head) / line),
+      reinterpret_cast<std::intptr_t>(target) - reinterpret_cast<std::intptr_t>(source));
   pending_target_ = target + streamed_end;
   if (pending_bytes_ != 0) {
     std::memcpy(pending_, source + streamed_end, pending_bytes_);

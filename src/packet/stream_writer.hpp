@@ -1,20 +1,20 @@
 // Writes past the cache, which spares reading each line of a large output before overwriting it.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "packet/errands.hpp"
 
 namespace lockstep::detail {
 
 /// Only whole lines can be streamed, so a line that one write leaves unfinished waits for the next.
 class StreamWriter {
  public:
-  StreamWriter();
+  explicit StreamWriter(Errands& errands) : errands_(errands) {}
   StreamWriter(const StreamWriter&) = delete;
   StreamWriter& operator=(const StreamWriter&) = delete;
-  /// Makes everything written visible.
+  /// Finishes the errands, and makes everything written visible.
   ~StreamWriter();
 
+  /// Whole lines become an errand, so the source must last until that is finished.
   void write(std::byte* target, const std::byte* source, std::size_t bytes);
 
   /// Whether an output this large would leave the cache before anything read it.
@@ -25,10 +25,10 @@ class StreamWriter {
 
   void flush();
 
-  void (*stream_)(std::byte*, const std::byte*, std::size_t);
   alignas(line) std::byte pending_[line]{};
   std::byte* pending_target_ = nullptr;
   std::size_t pending_bytes_ = 0;
+  Errands& errands_;
 };
 
 }  // namespace lockstep::detail

@@ -172,4 +172,34 @@ TEST(CpuMap, StreamsTilesWhoseRowsStartAnywhere) {
   EXPECT_EQ(right, rows * columns);
 }
 
+/// A large job stores each patch while it computes the next, which one row alone never does.
+TEST(CpuMap, StreamsWhatEachRowGivesAlone) {
+  constexpr std::int64_t rows = 2003;
+  constexpr std::int64_t columns = 1601;
+  const auto x = ls::eval(ls::reshape(ls::arange<double>(rows * columns), {rows, columns}));
+  auto storage = ls::zeros<double>({rows, columns + 3});
+  const auto check = [&](const auto& array) {
+    on_each_isa([&] {
+      storage = 0;
+      storage(ls::whole, ls::range(1, -2)) = array;
+      std::int64_t right = 0;
+      for (std::int64_t row = 0; row < rows; ++row) {
+        const auto alone = ls::eval(array(row));
+        const double* const stored = &storage(row, 1);
+        right += std::equal(stored, stored + columns, alone.data()) && stored[-1] == 0 &&
+                         stored[columns] == 0
+                     ? 1
+                     : 0;
+      }
+      EXPECT_EQ(right, rows) << ls::explain(array);
+    });
+  };
+  const auto shifted = ls::pad(x, 2)(ls::range(0, rows), ls::range(1, columns + 1));
+  const auto turned = ls::transpose(ls::reshape(x, {columns, rows}));
+  check(ls::cbrt(x) * x(0));
+  check(shifted + x);
+  check(x(ls::whole, ls::step(-1)));
+  check(turned * turned + 1);
+}
+
 }  // namespace

@@ -6,6 +6,8 @@
 
 namespace lockstep::detail {
 
+struct Errands;
+
 template <class Function, class Signature>
 struct Compiled;
 
@@ -14,7 +16,8 @@ struct Compiled<Function, T(Arguments...)> {
   static T scalar(Arguments... arguments);
 
   /// Stores every NaN as the positive quiet one. `results` may be one of the inputs.
-  static void array(std::int64_t count, T* results, const Arguments*... inputs);
+  static void array(std::int64_t count, T* results, const Arguments*... inputs,
+                    Errands* errands = nullptr);
 };
 
 // The signatures that the list of functions names.

@@ -7,6 +7,8 @@
 
 namespace lockstep::detail {
 
+struct Errands;
+
 /// Offsets in bytes.
 struct Move {
   std::int64_t to;
@@ -28,6 +30,8 @@ struct Ends {
   const std::byte* limit;
   /// How far on lies what is worth prefetching.
   Move ahead;
+  /// Null unless results are streamed.
+  Errands* errands = nullptr;
 };
 
 /// Offsets count from the patch's first place in the target, and from its spot on the route.

@@ -19,6 +19,17 @@ Gatherer::Gatherer(Route route, const Shape& patch_shape,
       may_transpose_(uses >= least_transposed && !route_.is_jagged()),
       cell_rows_(cell_rows_for(patch_shape, uses)) {}
 
+void Gatherer::locate(const Patch& patch) {
+  spot_ = route_.locate(patch);
+  const int slot = patch.moving;
+  steady_end_ = 0;
+  if (spot_.present && !has_slot(spot_.broken, slot)) {
+    const Piece& piece = *route_.find(slot, patch.origin[slot]);
+    steady_end_ = piece.end;
+    step_ = piece.stride * patch.shape.extents[slot] * route_.element_size;
+  }
+}
+
 Box Gatherer::box_of(const Patch& patch, const Spot& spot) const {
   Box box{route_, patch, spot, {}};
   std::int64_t dense = 1;

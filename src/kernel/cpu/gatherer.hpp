@@ -4,6 +4,7 @@
 
 #include "kernel/cpu/cell_rows.hpp"
 #include "kernel/cpu/transposer.hpp"
+#include "packet/errands.hpp"
 
 namespace lockstep::detail {
 
@@ -16,18 +17,45 @@ class Gatherer {
 
   const Route& route() const { return route_; }
 
-  /// Makes a patch the current one, and returns whether the last was of the same kind.
-  bool select(const Patch& patch, const Spot& spot) {
-    if (current_ != nullptr && current_->kind.takes_in(patch, spot)) {
+  /// Goes to a patch. Returns whether it is of the last one's kind, and lies as that did.
+  bool move_to(const Patch& patch) {
+    if (patch.repeats && patch.next[patch.moving] <= steady_end_) {
+      spot_.offset += step_;
       return true;
     }
-    current_ = &method_for(patch, spot);
+    locate(patch);
     return false;
   }
 
-  /// Copies the current patch from its spot.
+  const Spot& spot() const { return spot_; }
+
+  /// Prepares to copy the patch that it is at, and returns whether the last was of the same kind.
+  bool select(const Patch& patch) {
+    if (current_ != nullptr && current_->kind.takes_in(patch, spot_)) {
+      return true;
+    }
+    current_ = &method_for(patch, spot_);
+    return false;
+  }
+
   void run(const Ends& ends) const {
-    current_->transposer ? current_->transposer->run(ends) : current_->cells.run(ends);
+    if (current_->transposer) {
+      current_->transposer->run(ends);
+      return;
+    }
+    if (ends.errands != nullptr) {
+      ends.errands->store_share();
+    }
+    current_->cells.run(ends);
+  }
+
+  /// Copies from its spot.
+  void copy_to(std::byte* target, std::int64_t target_ahead, Errands* errands) const {
+    run({target,
+         route_.base + spot_.offset,
+         route_.base + route_.end,
+         {target_ahead, spot_.ahead},
+         errands});
   }
 
  private:
@@ -54,6 +82,7 @@ class Gatherer {
     CellRows::Program cells;
   };
 
+  void locate(const Patch& patch);
   Box box_of(const Patch& patch, const Spot& spot) const;
   CellRows cell_rows_for(const Shape& patch_shape, std::int64_t uses) const;
   const Method& method_for(const Patch& patch, const Spot& spot);
@@ -65,6 +94,10 @@ class Gatherer {
   std::vector<std::unique_ptr<Method>> methods_;
   std::size_t next_victim_ = 0;
   const Method* current_ = nullptr;
+  Spot spot_;
+  /// Patches that repeat lie `step_` bytes apart, as far as this counter.
+  std::int64_t steady_end_ = 0;
+  std::int64_t step_ = 0;
 };
 
 }  // namespace lockstep::detail

@@ -132,12 +132,13 @@ void LineTiles::run(const Producer& producer, std::int64_t first, std::int64_t e
   const bool streams = end - first < tasks() && suits_streaming(reading_, loops, written);
   const bool direct = !streams && dense_slots(strides, loops, written) >= dense;
   const auto writer =
-      direct ? nullptr : std::make_unique<PatchWriter>(target, loops, written, streams);
-  const Workspace buffer(1, direct ? 0 : written.size());
+      direct ? nullptr
+             : std::make_unique<PatchWriter>(target, loops, written,
+                                             streams ? &reader.share_errands() : nullptr);
   Patch patch = patches_.at(first * tiles_a_task_, outgrows_cache(reading_));
   for (std::int64_t left = (end - first) * tiles_a_task_; left > 0; --left) {
     const void* const values = reader.read(patch);
-    void* const place = direct ? first_of(target, patch) : buffer[0];
+    void* const place = direct ? first_of(target, patch) : writer->buffer();
     compute({block_of(patch.shape),
              pitched(values, reader.is_buffer(values) ? nullptr : &reader.strides(), patch,
                      producer.result_size),

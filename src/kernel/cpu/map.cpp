@@ -11,18 +11,10 @@
 #include "kernel/cpu/tiling.hpp"
 
 namespace lockstep::detail {
+namespace {
 
-void cpu_map(const Producer& producer, std::span<const Operand> sources, const Operand& target,
-             const Shape& shape, int threads) {
-  const Assignment job{producer, sources, target, shape, threads};
-  if (map_unplanned(producer, sources, target, shape)) {
-    return;
-  }
-  Plan plan = plan_assignment(shape, sources, target);
-  split_loops(plan);
-  if (map_parts(job) || map_through_slabs(job, plan)) {
-    return;
-  }
+void map_patches(const Assignment& job, Plan plan) {
+  const Producer& producer = job.producer;
   const Shape tile = choose_patch(plan, producer);
   const Slots order = choose_order(plan, tile, producer);
   const Shape patch_shape = reordered(tile, order);
@@ -31,21 +23,43 @@ void cpu_map(const Producer& producer, std::span<const Operand> sources, const O
   }
   const Access& written = plan.targets[0];
   const Patches patches(plan.loops, patch_shape, choose_visits(plan, patch_shape));
-  const bool prefetches = outgrows_cache(plan);
   // Lines that were just read need no streaming.
-  const bool streams = prefetches && suits_streaming(plan, plan.loops, patch_shape) &&
-                       std::ranges::find(sources, target.data, &Operand::data) == sources.end();
-  parallel_for(patches.count(), shape.size(), threads, [&](std::int64_t first, std::int64_t end) {
-    PatchReader reader(producer, plan, patch_shape, streams ? nullptr : &written);
-    std::optional<PatchWriter> writer;
-    if (!reader.reaches_target()) {
-      writer.emplace(written, plan.loops, patch_shape, streams);
-    }
-    Patch patch = patches.at(first, prefetches);
-    for (std::int64_t index = first; index < end; ++index, patches.advance(patch)) {
-      writer ? writer->write(patch, reader.read(patch)) : reader.write_target(patch);
-    }
-  });
+  const bool streams =
+      job.is_cold && suits_streaming(plan, plan.loops, patch_shape) &&
+      std::ranges::find(job.sources, job.target.data, &Operand::data) == job.sources.end();
+  parallel_for(patches.count(), job.shape.size(), job.threads,
+               [&](std::int64_t first, std::int64_t end) {
+                 PatchReader reader(producer, plan, patch_shape, streams ? nullptr : &written);
+                 std::optional<PatchWriter> writer;
+                 if (!reader.reaches_target()) {
+                   writer.emplace(written, plan.loops, patch_shape,
+                                  streams ? &reader.share_errands() : nullptr);
+                 }
+                 Patch patch = patches.at(first, job.is_cold);
+                 for (std::int64_t index = first; index < end; ++index, patches.advance(patch)) {
+                   writer ? writer->write(patch, reader.read(patch, writer->buffer()))
+                          : reader.write_target(patch);
+                 }
+               });
+}
+
+}  // namespace
+
+void run_assignment(Assignment job) {
+  if (map_unplanned(job.producer, job.sources, job.target, job.shape)) {
+    return;
+  }
+  Plan plan = plan_assignment(job.shape, job.sources, job.target);
+  split_loops(plan);
+  job.is_cold = job.is_cold || outgrows_cache(plan);
+  if (!map_parts(job) && !map_through_slabs(job, plan)) {
+    map_patches(job, std::move(plan));
+  }
+}
+
+void cpu_map(const Producer& producer, std::span<const Operand> sources, const Operand& target,
+             const Shape& shape, int threads) {
+  run_assignment({producer, sources, target, shape, threads});
 }
 
 }  // namespace lockstep::detail

@@ -64,23 +64,19 @@ std::optional<Slots> OperandReader::strides_of(const Access& access, const Shape
   return route ? std::optional(route->strides) : std::nullopt;
 }
 
-const std::byte* OperandReader::read_indirect(const Patch& patch) {
+void OperandReader::read_anew(const Patch& patch, Errands* errands) {
+  values_ = buffer_;
   if (!gatherer_) {
     scattered_ ? scattered_->read(patch, buffer_) : read_runs(patch);
-    return buffer_;
+    return;
   }
-  const Route& route = gatherer_->route();
-  const Spot spot = route.locate(patch);
+  const Spot& spot = gatherer_->spot();
   if (spot.present && spot.broken == 0 &&
       (has_rows_ || dense_slots(strides_, patch.shape) == loops_.rank)) {
-    return route.base + spot.offset;
+    values_ = gatherer_->route().base + spot.offset;
+  } else if (!gatherer_->select(patch) || spot.offset != held_) {
+    gather(errands);
   }
-  if (!gatherer_->select(patch, spot) || spot.offset != held_) {
-    Ends ends{buffer_, route.base + spot.offset, route.base + route.end, {0, spot.ahead}};
-    gatherer_->run(ends);
-    held_ = spot.offset;
-  }
-  return buffer_;
 }
 
 /// Copies each row as runs, each as long as every term stays linear.

@@ -16,18 +16,50 @@ class OperandReader {
   /// The access's usual strides, if it has any that a tile can follow.
   static std::optional<Slots> strides_of(const Access& access, const Shape& loops);
 
-  /// Points into the operand's own memory where it can, and otherwise at a dense copy in the
-  /// buffer.
-  const std::byte* read(const Patch& patch) {
-    return is_plain_ ? first_of(access_, patch) : read_indirect(patch);
+  /// Returns whether the values lie as the last patch's did.
+  bool read(const Patch& patch, Errands* errands) {
+    if (is_plain_) {
+      values_ = patch.repeats ? values_ + step_ : start_plain(patch);
+      return patch.repeats;
+    }
+    if (!gatherer_ || !gatherer_->move_to(patch)) {
+      read_anew(patch, errands);
+      return false;
+    }
+    if (values_ != buffer_) {
+      values_ = gatherer_->route().base + gatherer_->spot().offset;
+    } else if (gatherer_->spot().offset != held_) {
+      gather(errands);
+    }
+    return true;
   }
 
+  void use_buffer(void* buffer) {
+    if (buffer != buffer_) {
+      values_ = values_ == buffer_ ? static_cast<std::byte*>(buffer) : values_;
+      buffer_ = static_cast<std::byte*>(buffer);
+      held_ = absent;
+    }
+  }
+
+  /// In the operand's own memory where they can be, and otherwise a dense copy in the buffer.
+  const std::byte* values() const { return values_; }
   bool is_buffer(const void* values) const { return values == buffer_; }
   /// Of its own memory, in elements.
   const Slots& strides() const { return strides_; }
 
  private:
-  const std::byte* read_indirect(const Patch& patch);
+  const std::byte* start_plain(const Patch& patch) {
+    step_ = strides_[patch.moving] * patch.shape.extents[patch.moving] * access_.element_size;
+    return first_of(access_, patch);
+  }
+
+  void gather(Errands* errands) {
+    gatherer_->copy_to(buffer_, 0, errands);
+    held_ = gatherer_->spot().offset;
+  }
+
+  void read_anew(const Patch& patch, Errands* errands);
   void read_runs(const Patch& patch);
 
   const Access& access_;
@@ -42,7 +74,10 @@ class OperandReader {
   std::unique_ptr<PieceFinder> runs_;
   std::unique_ptr<ScatteredReader> scattered_;
   /// Where the buffer's values came from: a broadcast often asks for them again.
-  std::int64_t held_ = 0;
+  std::int64_t held_ = absent;
+  const std::byte* values_ = nullptr;
+  /// In bytes, between plain patches that repeat.
+  std::int64_t step_ = 0;
 };
 
 /// None if the access is read faster without one.

@@ -2,6 +2,7 @@
 
 #include "kernel/cpu/course.hpp"
 #include "kernel/cpu/patch_reader.hpp"
+#include "kernel/cpu/tiling.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -11,6 +12,18 @@ constexpr std::int64_t least_reordered = 1 << 15;
 /// In bytes: what is worth copying only once, and what stays in the second-level cache.
 constexpr std::int64_t costly_copy = 4096;
 constexpr std::int64_t kept_bytes = 256 << 10;
+
+/// Patches follow these. Memory reads faster if each continues the last one's runs, which streamed
+/// writes do not need.
+Slots leading_strides(const Plan& plan) {
+  for (std::size_t at = 0; at < plan.sources.size() && suits_streaming(plan); ++at) {
+    const auto strides = OperandReader::strides_of(plan.sources[at], plan.loops);
+    if (strides && std::count(strides->begin(), strides->begin() + plan.loops.rank, 0) == 0) {
+      return *strides;
+    }
+  }
+  return plan.targets[0].address.slopes;
+}
 
 }  // namespace
 
@@ -45,7 +58,7 @@ Slots choose_order(const Plan& plan, const Shape& patch, const Producer& produce
 }
 
 Slots choose_visits(const Plan& plan, const Shape& patch) {
-  const Slots usual = fastest_first(plan.loops, plan.targets[0].address.slopes);
+  const Slots usual = fastest_first(plan.loops, leading_strides(plan));
   for (const Access& source : plan.sources) {
     if (source.counts || !source.terms.empty()) {
       continue;

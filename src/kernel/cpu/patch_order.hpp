@@ -10,8 +10,8 @@ namespace lockstep::detail {
 /// bytes to copy.
 Slots choose_order(const Plan& plan, const Shape& patch, const Producer& producer);
 
-/// The order of the loops in which to visit patches: the target's, unless a source is costly to
-/// read again and stays the same along one of them.
+/// The order of the loops in which to visit patches: the target's, or in a very large job a
+/// source's. A loop goes first if a source is costly to read again and stays the same along it.
 Slots choose_visits(const Plan& plan, const Shape& patch);
 
 }  // namespace lockstep::detail

@@ -5,6 +5,15 @@
 
 namespace lockstep::detail {
 
+namespace {
+
+/// Without strides, the values are dense.
+std::int64_t stride_of(const Slots* strides, const Patch& patch, int slot) {
+  return strides != nullptr ? (*strides)[slot] : size_below(patch.shape, slot);
+}
+
+}  // namespace
+
 std::int64_t shortest_row(const Producer& producer, const Plan& plan) {
   if (!producer.takes_rows || producer.copies) {
     return largest<std::int64_t>;
@@ -22,7 +31,8 @@ PatchReader::PatchReader(const Producer& producer, const Plan& plan, const Shape
       row_slots_(producer.copies ? std::min(row_slots, patch_shape.rank) : patch_shape.rank),
       workspace_(1 + static_cast<int>(plan.sources.size()) + producer.buffers, patch_shape.size()),
       inputs_(plan.sources.size()),
-      paces_(plan.sources.size()) {
+      paces_(plan.sources.size()),
+      forecasts_(producer.calls_kernels && outgrows_cache(plan)) {
   if (producer.copies && target != nullptr) {
     auto route = route_of(plan.sources[0], plan.loops);
     if (route && !crowds_cache(route->strides, *target, patch_shape)) {
@@ -47,6 +57,7 @@ PatchReader::PatchReader(const Producer& producer, const Plan& plan, const Shape
     streams_.push_back({source.element_size, leads, streams_.size()});
     operands_.emplace_back(source, plan.loops, patch_shape, row_slots_, workspace_[buffer++]);
   }
+  batch_.errands = forecasts_ ? &errands_ : nullptr;
   batch_.inputs = paces_.data();
   batch_.scratch = workspace_.from(buffer);
 }
@@ -81,55 +92,75 @@ void PatchReader::choose_rows(const Plan& plan, const Shape& patch_shape) {
 }
 
 void PatchReader::write_target(const Patch& patch) {
-  const int size = target_->element_size;
   std::byte* const place = first_of(*target_, patch);
   if (!copier_) {
     compute(patch, place, &target_->address.slopes);
     return;
   }
-  const Route& route = copier_->route();
-  const Spot spot = route.locate(patch);
-  copier_->select(patch, spot);
-  Ends ends{place,
-            route.base + spot.offset,
-            route.base + route.end,
-            {patch.ahead(target_->address.slopes) * size, spot.ahead}};
-  copier_->run(ends);
+  if (!copier_->move_to(patch)) {
+    copier_->select(patch);
+    batch_.results.ahead = patch.ahead(target_->address.slopes) * target_->element_size;
+  }
+  copier_->copy_to(place, batch_.results.ahead, nullptr);
+}
+
+/// Field by field: a copy of what was just stored would wait for all of the last patch's stores.
+std::int64_t PatchReader::set_pace(Pace& pace, const Patch& patch, const Slots* strides, int size,
+                                   bool leads) const {
+  const std::int64_t ahead = strides != nullptr && leads ? patch.ahead(*strides) * size : 0;
+  pace.pitch = batch_slot_ < 0 ? 0 : stride_of(strides, patch, batch_slot_) * size;
+  pace.ahead = forecasts_ ? 0 : ahead;
+  pace.end_ahead = pace.ahead + batch_.length * size - 1;
+  return forecasts_ ? ahead : 0;
+}
+
+void PatchReader::set_pace(std::size_t source, const Patch& patch, const Slots* strides) {
+  Stream& stream = streams_[source];
+  stream.forecast = set_pace(paces_[source], patch, strides, stream.element_size, stream.leads);
+  for (int outer = 0; outer < outer_count_; ++outer) {
+    stream.strides[outer] =
+        stride_of(strides, patch, static_cast<int>(outer_slots_[outer])) * stream.element_size;
+  }
+}
+
+void PatchReader::forecast(const void* first, int size, std::int64_t ahead) {
+  if (ahead != 0) {
+    errands_.prefetches.add(first, divide_up(batch_.length * size - 1, cache_line) + 1, ahead);
+  }
 }
 
 const void* PatchReader::compute(const Patch& patch, std::byte* results,
                                  const Slots* result_strides) {
   const Shape& shape = patch.shape;
-  batch_.length = size_below(shape, row_slots_);
-  const auto stride_of = [&](const Slots* strides, int slot) {
-    return strides != nullptr ? (*strides)[slot] : size_below(shape, slot);
-  };
-  // Field by field: a copy of what was just stored would wait for all of the last patch's stores.
-  const auto set_pace = [&](Pace& pace, const Slots* strides, int size, bool leads) {
-    const std::int64_t ahead = strides != nullptr && leads ? patch.ahead(*strides) * size : 0;
-    pace.pitch = batch_slot_ < 0 ? 0 : stride_of(strides, batch_slot_) * size;
-    pace.ahead = ahead;
-    pace.end_ahead = ahead + batch_.length * size - 1;
-  };
+  if (!patch.repeats) {
+    batch_.length = size_below(shape, row_slots_);
+    batch_.rows = batch_slot_ < 0 ? 1 : shape.extents[batch_slot_];
+    results_forecast_ =
+        set_pace(batch_.results, patch, result_strides, producer_.result_size, true);
+  }
+  if (forecasts_) {
+    errands_.prefetches.clear();
+  }
   OperandReader* next = operands_.data();
   for (std::size_t at = 0; at < streams_.size(); ++at) {
-    Stream& stream = streams_[at];
+    const Stream& stream = streams_[at];
     if (stream.first_like != at) {
       inputs_[at] = inputs_[stream.first_like];
       paces_[at].pitch = paces_[stream.first_like].pitch;
       continue;
     }
     OperandReader& operand = *next++;
-    inputs_[at] = operand.read(patch);
-    const Slots* const strides = operand.is_buffer(inputs_[at]) ? nullptr : &operand.strides();
-    set_pace(paces_[at], strides, stream.element_size, stream.leads);
-    for (int outer = 0; outer < outer_count_; ++outer) {
-      stream.strides[outer] =
-          stride_of(strides, static_cast<int>(outer_slots_[outer])) * stream.element_size;
+    if (!operand.read(patch, stores_)) {
+      set_pace(at, patch, operand.is_buffer(operand.values()) ? nullptr : &operand.strides());
     }
+    inputs_[at] = operand.values();
+    forecast(inputs_[at], stream.element_size, stream.forecast);
   }
-  batch_.rows = batch_slot_ < 0 ? 1 : shape.extents[batch_slot_];
-  set_pace(batch_.results, result_strides, producer_.result_size, true);
+  if (forecasts_) {
+    forecast(results, producer_.result_size, results_forecast_);
+  } else if (stores_ != nullptr) {
+    stores_->store_share();
+  }
   const void* const values = producer_.run(producer_.formula, inputs_.data(), results, batch_);
   Slots counters{};
   for (int outer = 0; outer < outer_count_;) {
@@ -140,7 +171,7 @@ const void* PatchReader::compute(const Patch& patch, std::byte* results,
       inputs_[at] = static_cast<const std::byte*>(inputs_[at]) +
                     steps * streams_[streams_[at].first_like].strides[outer];
     }
-    results += steps * stride_of(result_strides, slot) * producer_.result_size;
+    results += steps * stride_of(result_strides, patch, slot) * producer_.result_size;
     if (!wraps) {
       producer_.run(producer_.formula, inputs_.data(), results, batch_);
     }

@@ -19,12 +19,22 @@ class PatchReader {
   bool reaches_target() const { return target_ != nullptr; }
   void write_target(const Patch& patch);
 
-  /// Returns values that stay valid until the next read: dense in a buffer, or with `strides`.
-  const void* read(const Patch& patch) {
-    if (producer_.copies) {
-      return operands_[0].read(patch);
+  /// Returns values that lie with `strides`, or are dense in the buffer. Without a buffer they stay
+  /// valid until the next read.
+  const void* read(const Patch& patch, void* buffer = nullptr) {
+    if (!producer_.copies) {
+      return compute(patch, static_cast<std::byte*>(buffer != nullptr ? buffer : workspace_[0]),
+                     nullptr);
     }
-    return compute(patch, static_cast<std::byte*>(workspace_[0]), nullptr);
+    operands_[0].use_buffer(buffer != nullptr ? buffer : workspace_[1]);
+    operands_[0].read(patch, stores_);
+    return operands_[0].values();
+  }
+
+  /// From now on, its loops take on the stores among these.
+  Errands& share_errands() {
+    batch_.errands = stores_ = &errands_;
+    return errands_;
   }
 
   bool is_buffer(const void* values) const {
@@ -41,9 +51,15 @@ class PatchReader {
     std::size_t first_like;
     /// In bytes, for the current patch.
     Slots strides{};
+    std::int64_t forecast = 0;
   };
 
   void choose_rows(const Plan& plan, const Shape& patch_shape);
+  /// Without strides, the values are dense. Returns how far ahead the forecast is to look instead.
+  std::int64_t set_pace(Pace& pace, const Patch& patch, const Slots* strides, int size,
+                        bool leads) const;
+  void set_pace(std::size_t source, const Patch& patch, const Slots* strides);
+  void forecast(const void* first, int size, std::int64_t ahead);
   const void* compute(const Patch& patch, std::byte* results, const Slots* result_strides);
 
   Producer producer_;
@@ -59,6 +75,12 @@ class PatchReader {
   std::vector<Stream> streams_;
   std::vector<const void*> inputs_;
   std::vector<Pace> paces_;
+  Errands errands_;
+  /// The same, if it has stores.
+  Errands* stores_ = nullptr;
+  /// Whether math functions do the prefetching. Their batches have one row.
+  bool forecasts_;
+  std::int64_t results_forecast_ = 0;
   /// Takes a copy straight to the target.
   std::unique_ptr<Gatherer> copier_;
 };

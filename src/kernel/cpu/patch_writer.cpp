@@ -9,15 +9,12 @@ namespace {
 
 /// The lines at the ends of a run cannot be streamed, so it must have several others.
 constexpr std::int64_t shortest_streamed_run = 256;
-/// In bytes. Of a smaller job, the last-level cache may keep much of the target.
-constexpr std::int64_t least_streamed_job = 48 << 20;
 
 }  // namespace
 
 bool suits_streaming(const Plan& plan, const Shape& loops, const Shape& patch_shape) {
   const Access& target = plan.targets[0];
-  if (bytes_touched(plan) < least_streamed_job ||
-      !StreamWriter::pays_for(loops.size() * target.element_size)) {
+  if (!suits_streaming(plan) || !StreamWriter::pays_for(loops.size() * target.element_size)) {
     return false;
   }
   const Slots order = fastest_first(patch_shape, target.address.slopes);
@@ -27,42 +24,46 @@ bool suits_streaming(const Plan& plan, const Shape& loops, const Shape& patch_sh
 }
 
 PatchWriter::PatchWriter(const Access& target, const Shape& loops, const Shape& patch_shape,
-                         bool streams)
+                         Errands* errands)
     : target_(target),
       rank_(loops.rank),
-      stream_(streams ? std::make_unique<StreamWriter>() : nullptr),
-      order_(stream_ || crowds_cache(dense_strides(patch_shape), target, patch_shape)
+      errands_(errands),
+      order_(errands != nullptr || crowds_cache(dense_strides(patch_shape), target, patch_shape)
                  ? fastest_first(patch_shape, target.address.slopes)
                  : same_order),
       turns_(dense_slots(dense_strides_in(patch_shape, order_), patch_shape) != rank_),
       strides_(turns_ ? reordered(target.address.slopes, order_) : target.address.slopes),
-      turned_(1, turns_ ? patch_shape.size() : 0),
+      buffers_(turns_               ? 3
+               : errands != nullptr ? 2
+                                    : 1,
+               patch_shape.size()),
+      stream_(errands != nullptr ? std::make_unique<StreamWriter>(*errands) : nullptr),
       turner_(target.element_size, loops.size()),
       placer_(target.element_size, loops.size(), strides_) {}
 
 void PatchWriter::write(const Patch& patch, const void* values) {
   if (patch.shape != shape_) {
     shape_ = patch.shape;
-    const Shape shape = turns_ ? reordered(shape_, order_) : shape_;
+    ordered_ = turns_ ? reordered(shape_, order_) : shape_;
     if (turns_) {
-      turner_.select(shape, reordered(dense_strides(shape_), order_));
+      turner_.select(ordered_, reordered(dense_strides(shape_), order_));
     }
     if (!stream_) {
-      placer_.select(shape, dense_strides(shape), patch.prefetches);
+      placer_.select(ordered_, dense_strides(ordered_), patch.prefetches);
     }
   }
   const std::int64_t ahead = patch.ahead(target_.address.slopes) * target_.element_size;
   if (turns_) {
-    turner_.copy(turned_[0], values);
-    values = turned_[0];
+    turner_.copy(buffers_[spare_], values, 0, errands_);
+    values = buffers_[spare_];
   }
   if (!stream_) {
-    placer_.copy(first_of(target_, patch), values, ahead);
-  } else if (turns_) {
-    stream(first_of(target_, patch), reordered(shape_, order_), values, ahead);
-  } else {
-    stream(first_of(target_, patch), shape_, values, ahead);
+    placer_.copy(first_of(target_, patch), values, ahead, nullptr);
+    return;
   }
+  errands_->finish_stores();
+  stream(first_of(target_, patch), ordered_, values, ahead);
+  spare_ = 1 - spare_;
 }
 
 void PatchWriter::stream(std::byte* place, const Shape& shape, const void* values,

@@ -16,14 +16,14 @@ Patches::Patches(const Shape& loops, const Shape& patch_shape, const Slots& visi
 }
 
 Patch Patches::at(std::int64_t index, bool prefetches) const {
-  Patch patch{.shape = full_, .prefetches = prefetches};
+  Patch patch{.shape = full_, .prefetches = prefetches, .moving = static_cast<int>(cut_slots_[0])};
   for (int at = 0; at < cuts_ && index != 0; ++at) {
     const auto slot = static_cast<int>(cut_slots_[at]);
     const std::int64_t count = divide_up(loops_.extents[slot], full_.extents[slot]);
     patch.next[slot] = index % count * full_.extents[slot];
     index /= count;
   }
-  advance(patch);
+  turn(patch);
   return patch;
 }
 

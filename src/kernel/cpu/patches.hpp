@@ -15,6 +15,10 @@ struct Patch {
   /// The origin of the patch that is likely to follow, which is worth prefetching.
   Slots next{};
   bool prefetches = false;
+  /// Whether it is the last patch again, a step further along `moving`, with another such to
+  /// follow. Most are, and little about them needs working out.
+  bool repeats = false;
+  int moving = 0;
 
   /// How far an address moves to the next patch, or 0 if that is not to be prefetched.
   std::int64_t ahead(const Slots& strides) const {
@@ -59,6 +63,20 @@ class Patches {
   Patch at(std::int64_t index, bool prefetches) const;
 
   void advance(Patch& patch) const {
+    const int slot = patch.moving;
+    const std::int64_t origin = patch.next[slot];
+    const std::int64_t next = origin + full_.extents[slot];
+    patch.repeats = origin != 0 && next < loops_.extents[slot];
+    if (patch.repeats) {
+      patch.origin[slot] = origin;
+      patch.next[slot] = next;
+    } else {
+      turn(patch);
+    }
+  }
+
+ private:
+  void turn(Patch& patch) const {
     patch.count = whole_size_;
     bool carries = true;
     for (int at = 0; at < cuts_; ++at) {
@@ -73,7 +91,6 @@ class Patches {
     }
   }
 
- private:
   Shape loops_;
   Shape full_;
   /// The slots that patches do not take whole, in the order of visiting.

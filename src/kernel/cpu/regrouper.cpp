@@ -13,7 +13,8 @@ void Regrouper::select(const Shape& shape, const Slots& strides, bool prefetches
     found = known_.emplace(found, shape,
                            Gatherer(Route::of_plain(access, shape), shape, result_strides_, uses_));
     const Patch whole{.shape = shape, .prefetches = prefetches};
-    found->second.select(whole, found->second.route().locate(whole));
+    found->second.move_to(whole);
+    found->second.select(whole);
   }
   current_ = &found->second;
 }

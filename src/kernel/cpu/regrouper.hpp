@@ -16,12 +16,13 @@ class Regrouper {
   /// Prepares for copies of this shape. The values' strides follow from it.
   void select(const Shape& shape, const Slots& strides, bool prefetches = false);
 
-  void copy(void* results, const void* values, std::int64_t results_ahead = 0) const {
+  void copy(void* results, const void* values, std::int64_t results_ahead, Errands* errands) const {
     const auto* const first = static_cast<const std::byte*>(values);
     current_->run({static_cast<std::byte*>(results),
                    first,
                    first + current_->route().end,
-                   {results_ahead, 0}});
+                   {results_ahead, 0},
+                   errands});
   }
 
  private:

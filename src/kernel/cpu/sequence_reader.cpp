@@ -30,40 +30,52 @@ SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::
       reader_(producer, plan, patch_shape_),
       element_size_(producer.result_size),
       reads_ahead_(patch_shape_.size() > capacity),
-      prefetches_(outgrows_cache(plan)),
-      assembled_(1, std::min(capacity, loops_.size())) {}
+      patch_{.shape = patch_shape_, .prefetches = outgrows_cache(plan)},
+      assembled_(1, std::min(capacity, loops_.size())) {
+  while (patch_.moving + 1 < loops_.rank &&
+         patch_shape_.extents[patch_.moving] == loops_.extents[patch_.moving]) {
+    block_ *= loops_.extents[patch_.moving++];
+  }
+}
 
-/// A patch is whole in its first slots, and may start anywhere along the next.
 void SequenceReader::load(std::int64_t position, std::int64_t count) {
-  int last = 0;
-  while (last + 1 < loops_.rank && patch_shape_.extents[last] == loops_.extents[last]) {
-    ++last;
+  const int cut = patch_.moving;
+  const std::int64_t steps = patch_.shape.extents[cut];
+  const bool is_full = steps == patch_shape_.extents[cut];
+  const bool suits = count == patch_.count || (is_full && (reads_ahead_ || count > patch_.count));
+  patch_.repeats =
+      suits && position == end_ && end_ != 0 && patch_.next[cut] + steps <= loops_.extents[cut];
+  if (patch_.repeats) {
+    patch_.origin[cut] += steps;
+    patch_.next[cut] += steps;
+    first_ = end_;
+  } else {
+    place(position, count);
   }
-  Patch patch{.shape = patch_shape_};
-  std::int64_t block = 1;
-  for (int slot = 0; slot < last; ++slot) {
-    block *= loops_.extents[slot];
-  }
-  const std::int64_t first_block = last == 0 ? position : position / block;
+  end_ = first_ + patch_.count;
+  values_ = static_cast<const std::byte*>(reader_.read(patch_));
+  is_in_place_ = !reader_.is_buffer(values_);
+}
+
+/// A patch may start anywhere along the slot that it cuts.
+void SequenceReader::place(std::int64_t position, std::int64_t count) {
+  const int cut = patch_.moving;
+  const std::int64_t first_block = cut == 0 ? position : position / block_;
   std::int64_t rest = first_block;
-  for (int slot = last; slot + 1 < loops_.rank; ++slot) {
-    patch.origin[slot] = rest % loops_.extents[slot];
+  for (int slot = cut; slot + 1 < loops_.rank; ++slot) {
+    patch_.next[slot] = patch_.origin[slot] = rest % loops_.extents[slot];
     rest /= loops_.extents[slot];
   }
-  patch.origin[loops_.rank - 1] = rest;
-  first_ = first_block * block;
-  std::int64_t& blocks = patch.shape.extents[last];
-  blocks = std::min(blocks, loops_.extents[last] - patch.origin[last]);
+  patch_.next[loops_.rank - 1] = patch_.origin[loops_.rank - 1] = rest;
+  first_ = first_block * block_;
+  std::int64_t blocks =
+      std::min(patch_shape_.extents[cut], loops_.extents[cut] - patch_.origin[cut]);
   if (!reads_ahead_) {
-    blocks = std::min(blocks, last == 0 ? count : (position + count - first_ - 1) / block + 1);
+    blocks = std::min(blocks, cut == 0 ? count : (position + count - first_ - 1) / block_ + 1);
   }
-  patch.next = patch.origin;
-  patch.next[last] += blocks;
-  patch.count = blocks * block;
-  patch.prefetches = prefetches_;
-  end_ = first_ + patch.count;
-  values_ = static_cast<const std::byte*>(reader_.read(patch));
-  is_in_place_ = !reader_.is_buffer(values_);
+  patch_.shape.extents[cut] = blocks;
+  patch_.next[cut] += blocks;
+  patch_.count = blocks * block_;
 }
 
 const std::byte* SequenceReader::assemble(std::int64_t position, std::int64_t count) {

@@ -25,6 +25,7 @@ class SequenceReader {
 
  private:
   void load(std::int64_t position, std::int64_t count);
+  void place(std::int64_t position, std::int64_t count);
   const std::byte* assemble(std::int64_t position, std::int64_t count);
 
   Shape loops_;
@@ -33,7 +34,9 @@ class SequenceReader {
   std::int64_t element_size_;
   /// Whether a read evaluates a whole patch, and not only what it needs.
   bool reads_ahead_;
-  bool prefetches_;
+  /// A patch is whole in the slots before the one that moves, which hold so many elements.
+  std::int64_t block_ = 1;
+  Patch patch_;
   bool is_in_place_ = true;
   /// The positions that were evaluated last, and their values.
   std::int64_t first_ = 0;

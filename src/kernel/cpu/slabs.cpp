@@ -27,9 +27,14 @@ Operand within(Operand operand, const Slots& origin, const Shape& shape) {
 }
 
 void copy_box(const Operand& source, const Operand& target, const Slots& origin, const Shape& shape,
-              int threads) {
+              const Assignment& whole) {
   const Operand part = within(source, origin, shape);
-  cpu_map(copier(target.element_size), {&part, 1}, within(target, origin, shape), shape, threads);
+  run_assignment({copier(target.element_size),
+                  {&part, 1},
+                  within(target, origin, shape),
+                  shape,
+                  whole.threads,
+                  whole.is_cold});
 }
 
 /// A box of about `capacity` elements, which takes the slots whole in this order.
@@ -60,7 +65,8 @@ struct Reshaped {
 
   /// Copies the elements from one position up to another to a place in the buffer, in as few boxes
   /// as they make.
-  void load(std::int64_t first, std::int64_t end, std::int64_t place, int threads) const {
+  void load(std::int64_t first, std::int64_t end, std::int64_t place,
+            const Assignment& whole) const {
     Operand dense = dense_operand(buffer.get(), operand.element_size, loops);
     dense.address.offset = place - first;
     while (first < end) {
@@ -74,7 +80,7 @@ struct Reshaped {
                                                        loops.extents[slot] - origin[slot]);
         }
       }
-      copy_box(operand, dense, origin, box, threads);
+      copy_box(operand, dense, origin, box, whole);
       first += box.size();
     }
   }
@@ -162,7 +168,7 @@ bool map_parts(const Assignment& job) {
       stop = part < places.size() ? std::min(stop, places[part].high[slot]) : stop;
       box.shape.extents[slot] = stop - first;
       copy_box(job.sources[std::min(2 * part + 1, job.sources.size() - 1)], job.target, box.origin,
-               box.shape, job.threads);
+               box.shape, job);
       box.origin[slot] = stop;
     }
   });
@@ -213,13 +219,13 @@ bool map_through_slabs(const Assignment& job, const Plan& plan) {
       std::int64_t place = 0;
       for_each_run(box, joined, [&](const Slots& start) {
         const std::int64_t first = Linear{0, dense_strides(shape)}.at(start, shape.rank);
-        source.load(first, first + stretch, std::exchange(place, place + stretch), job.threads);
+        source.load(first, first + stretch, std::exchange(place, place + stretch), job);
       });
       sources[source.position] =
           dense_operand(source.buffer.get(), source.operand.element_size, box.shape);
     }
-    cpu_map(job.producer, sources, within(job.target, box.origin, box.shape), box.shape,
-            job.threads);
+    run_assignment({job.producer, sources, within(job.target, box.origin, box.shape), box.shape,
+                    job.threads, job.is_cold});
   });
   return true;
 }

@@ -1,19 +1,10 @@
 // Assignments that are faster as several: each on a box of the shape, with a plan of its own.
 #pragma once
 
-#include "lockstep/kernel/cpu/producer.hpp"
+#include "kernel/cpu/assignment.hpp"
 #include "lockstep/plan/plan.hpp"
 
 namespace lockstep::detail {
-
-/// As cpu_map takes it.
-struct Assignment {
-  const Producer& producer;
-  std::span<const Operand> sources;
-  const Operand& target;
-  const Shape& shape;
-  int threads;
-};
 
 /// Copies each part of a plain concatenation to its place. Returns false, and does nothing, for
 /// any other assignment.

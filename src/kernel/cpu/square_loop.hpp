@@ -3,6 +3,7 @@
 
 #include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/transposer.hpp"
+#include "packet/errands.hpp"
 
 namespace lockstep::detail {
 
@@ -57,24 +58,23 @@ struct Transposer::Loop {
                                          at + 9, at + 12, at + 13));
   }
 
+  using Held = Bytes[blocks][units];
+
   /// Loading halves does one round of the transposition, and crosses fewer cache lines.
-  static LOCKSTEP_HOST_INLINE void turn_halves(Bytes (&some)[4], const std::byte* const* firsts) {
-    LOCKSTEP_UNROLL
-    for (std::ptrdiff_t half = 0; half < 2; ++half) {
-      const Bytes low = P::load_halves(firsts[0] + 32 * half, firsts[1] + 32 * half);
-      const Bytes high = P::load_halves(firsts[2] + 32 * half, firsts[3] + 32 * half);
-      some[2 * half] = every_other_block<0>(low, high);
-      some[2 * half + 1] = every_other_block<1>(low, high);
-    }
+  template <int Half>
+  static LOCKSTEP_HOST_INLINE void hold_half(Held& held, int unit, const std::byte* const* firsts) {
+    const Bytes low = P::load_halves(firsts[0] + 32 * Half, firsts[1] + 32 * Half);
+    const Bytes high = P::load_halves(firsts[2] + 32 * Half, firsts[3] + 32 * Half);
+    held[2 * Half][unit] = every_other_block<0>(low, high);
+    held[2 * Half + 1][unit] = every_other_block<1>(low, high);
   }
 
   template <bool Plain>
-  static LOCKSTEP_HOST_INLINE void square(std::byte* target, const std::int64_t* rows,
-                                          const std::byte* source, const std::int64_t* columns,
-                                          const Group& row_group, const Group& column_group,
-                                          const Bytes& fill) {
+  static LOCKSTEP_HOST_INLINE void load(Held& held, const std::byte* source,
+                                        const std::int64_t* columns, const Group& row_group,
+                                        const Bytes& fill) {
     const auto into_units = P::pattern_of(row_group.window);
-    Bytes held[blocks][units];
+    const bool needs_all = Side <= 16 || row_group.count > Side / 2;
 #pragma GCC unroll 4
     for (int unit = 0; unit < units; ++unit) {
       const std::byte* firsts[blocks];
@@ -82,25 +82,33 @@ struct Transposer::Loop {
       for (int block = 0; block < blocks; ++block) {
         firsts[block] = source + columns[block * units + unit];
       }
-      Bytes some[blocks];
       if constexpr (Plain && blocks == 4) {
-        turn_halves(some, firsts);
+        hold_half<0>(held, unit, firsts);
+        if (needs_all) {
+          hold_half<1>(held, unit, firsts);
+        }
       } else {
+        Bytes some[blocks];
         LOCKSTEP_UNROLL
         for (int block = 0; block < blocks; ++block) {
           const Bytes loaded = P::load(firsts[block]);
           some[block] = Plain ? loaded : P::pick(fill, loaded, into_units);
         }
         transpose<16, width>(some);
-      }
-      LOCKSTEP_UNROLL
-      for (int block = 0; block < blocks; ++block) {
-        held[block][unit] = some[block];
+        LOCKSTEP_UNROLL
+        for (int block = 0; block < blocks; ++block) {
+          held[block][unit] = some[block];
+        }
       }
     }
+  }
+
+  template <bool Plain>
+  static LOCKSTEP_HOST_INLINE void store(const Held& held, std::byte* target,
+                                         const std::int64_t* rows, int count,
+                                         const Group& column_group, const Bytes& fill) {
     const auto from_units = P::pattern_of(column_group.window);
     const std::uint64_t lanes = column_group.lanes;
-    const int count = row_group.count;
     const auto finish = [&](int block) __attribute__((always_inline)) {
       Bytes some[units];
       LOCKSTEP_UNROLL
@@ -150,38 +158,55 @@ struct Transposer::Loop {
     }
   };
 
+  static LOCKSTEP_HOST_INLINE void run_errands(const Transposer& job, const Ends& ends,
+                                               std::int64_t step) {
+    if (ends.ahead.from != 0) {
+      job.source_lines_.prefetch_share(step, ends.from, ends.ahead.from);
+    }
+    if (ends.ahead.to != 0) {
+      job.target_lines_.prefetch_share(step, ends.to, ends.ahead.to);
+    }
+    if (ends.errands != nullptr) {
+      ends.errands->stores.step<width>();
+    }
+  }
+
   static LOCKSTEP_HOST_INLINE void run(const Transposer* job, const Ends* ends) {
     const Bytes fill = P::repeat(job->fill_);
-    const Move ahead = ends->ahead;
+    const bool has_errands =
+        ends->ahead.from != 0 || ends->ahead.to != 0 || ends->errands != nullptr;
+    const std::span<const Group> row_groups = job->row_groups_;
+    const std::span<const Group> column_groups = job->column_groups_;
+    const std::int64_t* const first_rows = job->rows_.data();
     alignas(width) Spare spare;
     std::int64_t step = 0;
     for (const Move place : job->places_) {
       const bool present = place.from != absent;
+      const std::byte* const from = ends->from + (present ? place.from : 0);
+      std::byte* const to = ends->to + place.to;
+      const bool is_simple =
+          present && !has_errands && ends->limit - from >= job->furthest_ + width;
       const std::int64_t* group_columns = job->columns_.data();
-      for (const Group& column_group : job->column_groups_) {
-        std::byte* const target = ends->to + place.to + column_group.window.offset;
-        const std::int64_t* rows = job->rows_.data();
-        for (const Group& row_group : job->row_groups_) {
-          const std::byte* source =
-              ends->from + (present ? place.from + row_group.window.offset : 0);
+      for (const Group& column_group : column_groups) {
+        std::byte* const target = to + column_group.window.offset;
+        const std::int64_t* rows = first_rows;
+        for (const Group& row_group : row_groups) {
+          const std::byte* source = from + row_group.window.offset;
           const std::int64_t* columns = group_columns;
-          if (ahead.from != 0) {
-            job->source_lines_.prefetch_share(step, ends->from, ahead.from);
+          if (!is_simple) {
+            run_errands(*job, *ends, step++);
+            if (!present || ends->limit - source < column_group.furthest + width) [[unlikely]] {
+              spare.hold(present ? source : nullptr, columns, ends->limit, job->fill_);
+              source = spare.bytes;
+              columns = spare.columns;
+            }
           }
-          if (ahead.to != 0) {
-            job->target_lines_.prefetch_share(step, ends->to, ahead.to);
-          }
-          ++step;
-          if (!present || ends->limit - source < column_group.furthest + width) [[unlikely]] {
-            spare.hold(present ? source : nullptr, columns, ends->limit, job->fill_);
-            source = spare.bytes;
-            columns = spare.columns;
-          }
-          if (row_group.is_plain && column_group.is_plain) {
-            square<true>(target, rows, source, columns, row_group, column_group, fill);
-          } else {
-            square<false>(target, rows, source, columns, row_group, column_group, fill);
-          }
+          Held held;
+          row_group.is_plain ? load<true>(held, source, columns, row_group, fill)
+                             : load<false>(held, source, columns, row_group, fill);
+          column_group.is_plain
+              ? store<true>(held, target, rows, row_group.count, column_group, fill)
+              : store<false>(held, target, rows, row_group.count, column_group, fill);
           rows += Side;
         }
         group_columns += Side;

@@ -22,6 +22,9 @@ constexpr std::int64_t many_repeats = 16;
 /// What a job can count on of the last-level cache.
 constexpr std::int64_t cache_bytes = 16 << 20;
 
+/// Of a smaller job, the last-level cache may keep much of the target.
+constexpr std::int64_t least_streamed_job = 48 << 20;
+
 /// Addresses this far apart share a set of the first-level cache.
 constexpr std::int64_t cache_way = 4096;
 
@@ -33,6 +36,26 @@ int widest_element(const Plan& plan, int result_size) {
   return widest;
 }
 
+/// About those of the cache lines that it touches.
+std::int64_t bytes_of(const Access& access, const Shape& loops) {
+  if (access.counts) {
+    return 0;
+  }
+  const Course course(access, loops, 0);
+  auto run = static_cast<double>(access.element_size);
+  double runs = 1;
+  for (int at = 0; at < loops.rank; ++at) {
+    const auto slot = static_cast<int>(course.order[at]);
+    const auto stride = std::abs(static_cast<double>(course.strides[slot])) * access.element_size;
+    const auto extent = static_cast<double>(loops.extents[slot]);
+    stride <= run + cache_line ? run += stride * (extent - 1) : runs *= extent;
+  }
+  // Terms may lead anywhere.
+  const double least =
+      access.terms.empty() ? 0 : static_cast<double>(loops.size()) * access.element_size;
+  return static_cast<std::int64_t>(std::min(std::max(runs * (run + cache_line), least), 0x1p44));
+}
+
 std::vector<Course> courses_of(const Plan& plan) {
   std::vector<Course> courses;
   courses.reserve(plan.targets.size() + plan.sources.size());
@@ -41,8 +64,13 @@ std::vector<Course> courses_of(const Plan& plan) {
   const auto run_for = [&](const Access& access) {
     return std::max(long_run * access.element_size / widest, 2 * cache_line);
   };
+  // Each element of the target's run may take a line of a source, and those may share cache sets.
+  const bool crowds = std::ranges::any_of(plan.sources, [](const Access& source) {
+    const std::int64_t stride = source.address.slopes[0] * source.element_size;
+    return stride != 0 && stride % cache_way == 0;
+  });
   for (const Access& target : plan.targets) {
-    courses.emplace_back(target, plan.loops, 2 * run_for(target));
+    courses.emplace_back(target, plan.loops, (crowds ? 1 : 2) * run_for(target));
   }
   for (const Access& source : plan.sources) {
     Course course(source, plan.loops, run_for(source));
@@ -117,21 +145,31 @@ Shape consecutive_patch(const Plan& plan, std::int64_t capacity, bool single_row
   return patch;
 }
 
+std::int64_t distinct_sources(const Plan& plan) {
+  return std::ranges::count_if(plan.sources,
+                               [&](const Access& source) { return !plan.repeats(source); });
+}
+
 std::int64_t bytes_touched(const Plan& plan) {
   std::int64_t bytes = 0;
-  for (const auto* accesses : {&plan.sources, &plan.targets}) {
-    for (const Access& access : *accesses) {
-      const Interval span = access.address.over(plan.loops);
-      const std::int64_t elements =
-          access.terms.empty() ? span.last - span.first : plan.loops.size();
-      const bool is_new = !access.counts && (accesses == &plan.targets || !plan.repeats(access));
-      bytes += !is_new ? 0 : std::min(elements, std::int64_t{1} << 40) * access.element_size;
-    }
+  for (const Access& target : plan.targets) {
+    bytes += bytes_of(target, plan.loops);
+  }
+  for (const Access& source : plan.sources) {
+    bytes += plan.repeats(source) ? 0 : bytes_of(source, plan.loops);
   }
   return bytes;
 }
 
-bool outgrows_cache(const Plan& plan) { return bytes_touched(plan) >= cache_bytes; }
+bool outgrows_cache(const Plan& plan) {
+  const std::int64_t arrays = std::ssize(plan.sources) + std::ssize(plan.targets);
+  return plan.loops.size() >= cache_bytes / (2 * cache_line * std::max<std::int64_t>(arrays, 1)) &&
+         bytes_touched(plan) >= cache_bytes;
+}
+
+bool suits_streaming(const Plan& plan) {
+  return outgrows_cache(plan) && bytes_touched(plan) >= least_streamed_job;
+}
 
 std::int64_t capacity_for(const Plan& plan, int result_size) {
   return patch_bytes / widest_element(plan, result_size);
@@ -167,13 +205,16 @@ Shape choose_patch(const Plan& plan, const Producer& producer) {
   if (plan.loops.size() <= capacity_for(plan, producer.result_size)) {
     return plan.loops;
   }
-  // Many operands that are read at once share the first-level cache, and so do tables of addresses,
-  // and the stages of anything more than one function.
+  // Many operands that are read at once share the first-level cache, and so do tables of addresses.
   const bool has_tables = std::ranges::any_of(plan.sources, [&](const Access& source) {
     return !OperandReader::strides_of(source, plan.loops);
   });
-  const int halvings =
-      (producer.buffers <= 2 && !has_tables ? 0 : 1) + (plan.sources.size() >= 6 ? 1 : 0);
+  // Memory works through one loop of a patch, and then only until its queues are empty.
+  const bool is_one_call =
+      producer.buffers <= 2 && producer.calls_kernels && plan.sources[0].is_dense(plan.loops);
+  const bool takes_turns =
+      !is_one_call && outgrows_cache(plan) && (producer.buffers > 0 || suits_streaming(plan));
+  const int halvings = (has_tables ? 1 : 0) + (distinct_sources(plan) >= 6 || takes_turns ? 1 : 0);
   const std::int64_t capacity = capacity_for(plan, producer.result_size) >> halvings;
   const Shape patch = balanced(consecutive_patch(plan, capacity, !producer.takes_rows), plan.loops);
   return has_long_runs(plan, patch)

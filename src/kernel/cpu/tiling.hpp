@@ -6,11 +6,16 @@
 
 namespace lockstep::detail {
 
-/// About how much memory the arrays span.
+std::int64_t distinct_sources(const Plan& plan);
+
+/// About the bytes of the cache lines that the arrays touch.
 std::int64_t bytes_touched(const Plan& plan);
 
 /// Whether the arrays are too large to stay in the last-level cache, where prefetching only costs.
 bool outgrows_cache(const Plan& plan);
+
+/// Whether it outgrows it by so much that a large target is better written past it.
+bool suits_streaming(const Plan& plan);
 
 /// The elements in a patch, unless memory calls for a tile.
 std::int64_t capacity_for(const Plan& plan, int result_size);

@@ -151,6 +151,10 @@ std::optional<Transposer> Transposer::of(const Box& box, double cost) {
     const Planner planner(*best, P::shape, size);
     planner.group(best->rows(), true, job->row_groups_, job->rows_);
     planner.group(best->columns(), false, job->column_groups_, job->columns_);
+    job->furthest_ = std::ranges::max(job->columns_) +
+                     std::ranges::max(job->row_groups_, {}, [](const Group& group) {
+                       return group.window.offset;
+                     }).window.offset;
     if (box.patch.prefetches) {
       job->list_lines(P::shape.width);
     }

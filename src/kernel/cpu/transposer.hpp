@@ -47,6 +47,8 @@ class Transposer {
   /// A square's side for each group: the rows in the target, and the columns in the source.
   std::vector<std::int64_t> rows_;
   std::vector<std::int64_t> columns_;
+  /// The last byte of the source, from a place, at which a register is loaded.
+  std::int64_t furthest_ = 0;
   /// One for each step of the other loops.
   std::vector<Move> places_;
   /// Empty unless the box is to be prefetched.

@@ -58,7 +58,8 @@ class Stages {
         child_at<Position>(arguments), inputs + Node::Arguments::template operands_before<Position>,
         batch_.scratch[free + Position], free + Position + 1)...};
     Node::Operation::template Kernels<typename Node::Value>::array(
-        batch_.length, results, static_cast<const typename Nodes::Value*>(operands[Position])...);
+        batch_.length, results, static_cast<const typename Nodes::Value*>(operands[Position])...,
+        batch_.errands);
   }
 
   template <int... Position, class... Nodes>
@@ -93,6 +94,13 @@ template <class T, class Part, class Rest>
 inline constexpr bool is_join<Apply<T, function::where, Present, Load<Part>, Rest>> =
     sizeof(Part) == sizeof(T) && (std::same_as<Rest, Load<Part>> || is_join<Rest>);
 
+template <class Node>
+inline constexpr bool calls_kernels = false;
+
+template <class T, class Op, class... Nodes>
+inline constexpr bool calls_kernels<Apply<T, Op, Nodes...>> =
+    (HasKernels<Op> || ... || calls_kernels<Nodes>);
+
 /// The formula must outlive the producer.
 template <class Root>
 Producer make_producer(const Root& formula) {
@@ -107,7 +115,8 @@ Producer make_producer(const Root& formula) {
           sizeof(typename Root::Value),
           !IsApply<Root> && !IsConstant<Root>,
           !has_stages<Root, Root>,
-          is_join<Root>};
+          is_join<Root>,
+          calls_kernels<Root>};
 }
 
 }  // namespace lockstep::detail

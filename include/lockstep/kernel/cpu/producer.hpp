@@ -8,6 +8,8 @@
 
 namespace lockstep::detail {
 
+struct Errands;
+
 /// Buffers that each hold a patch of any element type.
 struct Scratch {
   std::byte* first;
@@ -31,6 +33,8 @@ struct Batch {
   const Pace* inputs;
   Pace results;
   Scratch scratch;
+  /// For the math functions to do as they compute, if there are any.
+  Errands* errands = nullptr;
 };
 
 struct Producer {
@@ -47,6 +51,7 @@ struct Producer {
   /// Whether the inputs are a flag and a value in turn, and then a value, and the results are just
   /// the first value that has no false flag.
   bool joins = false;
+  bool calls_kernels = false;
 };
 
 }  // namespace lockstep::detail
