@@ -107,6 +107,39 @@ TEST(CpuLines, FindTheExtremesOfNarrowIntegers) {
   check_short_extremes<std::int16_t>();
 }
 
+/// Each pool makes another of the candidates win: no value is negative, all are, or a few are NaN.
+template <class T>
+void check_real_extremes() {
+  Random random(5);
+  const T nan = std::numeric_limits<T>::quiet_NaN();
+  const T infinity = std::numeric_limits<T>::infinity();
+  for (const auto& [common, rare] : {std::pair{T{2}, std::array{T{0}, infinity, -nan}},
+                                     {T{-2}, {-T{0}, -infinity, nan}},
+                                     {T{0}, {-T{0}, -T{0}, -T{0}}},
+                                     {-T{0}, {T{0}, T{0}, T{0}}}}) {
+    std::vector<T> values(enough_values);
+    for (T& value : values) {
+      value = random.one_in(100) ? rare[random.bits() % 3]
+                                 : common * static_cast<T>(random.between(1, 999));
+    }
+    for_short_and_narrow(values, [&](const auto& x) {
+      return [&, least = ls::min(x, 1), most = ls::max(x, 1)](const auto& line, auto outer,
+                                                              auto inner) {
+        const bool has_nan = std::ranges::any_of(line, [](T value) { return std::isnan(value); });
+        const auto [low, high] =
+            std::ranges::minmax(line, [](T a, T b) { return std::strong_order(a, b) < 0; });
+        EXPECT_TRUE(std::strong_order(least(outer, inner), has_nan ? nan : low) == 0);
+        EXPECT_TRUE(std::strong_order(most(outer, inner), has_nan ? nan : high) == 0);
+      };
+    });
+  }
+}
+
+TEST(CpuLines, FindTheExtremesOfRealsAmongZerosAndNansOfEitherSign) {
+  check_real_extremes<float>();
+  check_real_extremes<double>();
+}
+
 /// Calls check(a view of [runs][outer][length][inner] with gaps between all of those, its lines)
 /// for pitches of either sign. The gaps hold a value that would spoil any result.
 template <class T, class Check>
@@ -215,6 +248,27 @@ TEST(CpuLines, RowKernelsTakeAnyStrides) {
                 ls::checksum(ls::log(total) + shift));
     }
   });
+}
+
+TEST(CpuLines, ReduceAFormulaAsTheyDoItsValues) {
+  Random random(9);
+  const auto values = random.moderate<float>(300'000);
+  for (int round = 0; round < 150 && !HasFailure(); ++round) {
+    const std::int64_t inner = random.one_in(2) ? 1 : random.between(1, 1 << random.between(1, 9));
+    // Lengths at, and just past, the multiples at which strips end.
+    const std::int64_t length = std::min((random.between(1, 5) << random.between(1, 15)) +
+                                             random.between(0, 5) * random.between(0, 1),
+                                         300'000 / inner);
+    const std::int64_t outer = random.between(1, 300'000 / (length * inner));
+    const auto x = ls::view(values.data(), {outer, length, inner}, ls::Cpu(1 + round % 3));
+    const auto formula = x * x(0) + 1;
+    const auto computed = ls::eval(formula);
+    SCOPED_TRACE(testing::PrintToString(x.shape()));
+    on_each_isa([&] {
+      EXPECT_EQ(ls::checksum(ls::sum(formula, 1)), ls::checksum(ls::sum(computed, 1)));
+      EXPECT_EQ(ls::checksum(ls::max(formula, 1)), ls::checksum(ls::max(computed, 1)));
+    });
+  }
 }
 
 TEST(CpuLines, TakeSeveralSegmentsOfNarrowAndWideRows) {

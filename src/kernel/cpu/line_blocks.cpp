@@ -2,6 +2,7 @@
 
 #include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/leaves.hpp"
+#include "kernel/cpu/threads.hpp"
 #include "kernel/cpu/tiling.hpp"
 
 namespace lockstep::detail {
@@ -10,6 +11,8 @@ namespace {
 /// In elements: a block that repays its calls, and a job that still has many of the largest.
 constexpr std::int64_t least_block = 1024;
 constexpr std::int64_t large_job = 1 << 22;
+/// How much larger a block is if only its shortened strips are kept.
+constexpr std::int64_t growth_with_strips = 8;
 /// In bytes: rows that lie closer are better copied together than loaded one by one.
 constexpr std::int64_t close_rows = 24;
 /// In bytes: how far to prefetch in wide rows, unless the hardware is left to it, and in a block.
@@ -18,16 +21,17 @@ constexpr std::int64_t block_ahead = 12 << 10;
 
 }  // namespace
 
-LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, bool takes_any)
+LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, bool takes_any,
+                       int threads)
     : producer_(producer),
       plan_(plan),
       whole_(whole),
       takes_any_(takes_any),
       layout_(layout_for()),
       wide_(zipped_rows * whole.inner > capacity()),
-      block_(block_for(capacity())),
-      segment_(block_.length *
-               (wide_ || block_.size() <= large_job / 256 ? most_blocks : most_blocks / 4)),
+      block_(block_for(capacity() * (has_strips() ? growth_with_strips : 1))),
+      strip_(has_strips() ? block_for(strip_capacity()) : block_),
+      segment_(block_.length * blocks_a_segment(threads)),
       segments_(divide_up(whole.length, segment_)),
       strips_(divide_up(whole.inner, block_.inner)),
       ahead_(distance_ahead()) {
@@ -78,6 +82,24 @@ std::int64_t LineBlocks::capacity() const {
   return patches * capacity_for(plan_, producer_.result_size);
 }
 
+/// Memory is idle while a strip is folded, unless what was prefetched for it is still on its way.
+std::int64_t LineBlocks::strip_capacity() const {
+  const int halvings = distinct_sources(plan_) > 1 && outgrows_cache(plan_) ? 1 : 0;
+  return std::max(capacity_for(plan_, producer_.result_size) >> halvings,
+                  zipped_rows * whole_.inner);
+}
+
+/// Several threads need a few tasks each, to end at about the same time.
+std::int64_t LineBlocks::blocks_a_segment(int threads) const {
+  const std::int64_t most =
+      wide_ || block_.size() <= large_job / 256 ? most_blocks : most_blocks / 4;
+  const int team = team_for(whole_.size(), threads);
+  return team == 1 ? most
+                   : std::clamp<std::int64_t>(
+                         floor_power_of_two(whole_.size() / (4 * block_.size() * team)),
+                         wide_ ? 4 : 1, most);
+}
+
 std::int64_t LineBlocks::distance_ahead() const {
   const std::int64_t size = producer_.result_size;
   if (wide_ || !layout_) {
@@ -126,19 +148,56 @@ LineBlocks::Task LineBlocks::task(std::int64_t index) const {
            std::min(block_.inner, whole_.inner - column)}};
 }
 
-LineBlocks::Reader::Reader(const LineBlocks& blocks) : blocks_(blocks) {
+LineBlocks::Reader::Reader(const LineBlocks& blocks)
+    : blocks_(blocks),
+      shortened_(1, blocks.has_strips() && blocks.strip_.size() < blocks.block_.size()
+                        ? (blocks.block_.size() + most_lanes) * blocks.producer_.result_size / 8 + 1
+                        : 0) {
   const bool wide = blocks.wide_;
   for (int row = 0; !blocks.layout_ && row < (wide ? blocks.block_.length : 1); ++row) {
     readers_[row] = std::make_unique<SequenceReader>(
-        blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.block_.size(), !wide);
+        blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.strip_.size(), !wide);
   }
+}
+
+Block LineBlocks::Reader::block_at(const Task& task, std::int64_t at) const {
+  return {task.block.outer, std::min(blocks_.block_.length, task.block.length - at),
+          task.block.inner};
+}
+
+PlacedBlock LineBlocks::Reader::read(const Task& task, std::int64_t at, const BlockFolder& folder) {
+  const Block block = block_at(task, at);
+  const Block strip = blocks_.strip_;
+  if (!blocks_.has_strips() || block.size() <= strip.size()) {
+    return read(task, at);
+  }
+  const std::int64_t size = blocks_.producer_.result_size;
+  auto* next = static_cast<std::byte*>(shortened_[0]);
+  std::int64_t position = task.position + at * block.inner;
+  std::int64_t length = 0;
+  PlacedBlock part{strip, {}};
+  for (std::int64_t line = 0; line < block.outer; line += strip.outer) {
+    length = 0;
+    for (std::int64_t row = 0; row < block.length; row += strip.length) {
+      part.block.outer = std::min(strip.outer, block.outer - line);
+      part.block.length = std::min(strip.length, block.length - row);
+      const std::int64_t count = part.block.size();
+      part.values = dense_block(readers_[0]->read(position, count), part.block);
+      part.values.ahead = readers_[0]->is_in_place() ? blocks_.ahead_ : 0;
+      const std::int64_t left = folder.shorten(next, part);
+      next += part.block.outer * left * block.inner * size;
+      position += count;
+      length += left;
+    }
+  }
+  const Block rest{block.outer, length, block.inner};
+  return {rest, dense_block(shortened_[0], rest)};
 }
 
 PlacedBlock LineBlocks::Reader::read(const Task& task, std::int64_t at) {
   const std::int64_t pitch = blocks_.whole_.inner;
   const std::int64_t position = task.position + at * pitch;
-  const Block block{task.block.outer, std::min(blocks_.block_.length, task.block.length - at),
-                    task.block.inner};
+  const Block block = block_at(task, at);
   const std::int64_t rows = blocks_.wide_ ? block.length : 1;
   PlacedBlock found{block, {}};
   if (const auto& layout = blocks_.layout_) {

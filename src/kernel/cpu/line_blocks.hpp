@@ -3,6 +3,7 @@
 
 #include "kernel/cpu/line_layout.hpp"
 #include "kernel/cpu/sequence_reader.hpp"
+#include "kernel/cpu/trees.hpp"
 
 namespace lockstep::detail {
 
@@ -27,8 +28,14 @@ class LineBlocks {
     /// only the first is set. The values stay valid until the next read.
     PlacedBlock read(const Task& task, std::int64_t at);
 
+    /// The same lines, from which the folder has taken the lowest levels if they are computed.
+    PlacedBlock read(const Task& task, std::int64_t at, const BlockFolder& folder);
+
    private:
+    Block block_at(const Task& task, std::int64_t at) const;
+
     const LineBlocks& blocks_;
+    Workspace shortened_;
     /// None if the source is read in place.
     std::unique_ptr<SequenceReader> readers_[zipped_rows];
   };
@@ -37,7 +44,7 @@ class LineBlocks {
   static constexpr std::int64_t most_blocks = 64;
 
   /// Without `takes_any`, a block has one run, and narrow rows follow each other.
-  LineBlocks(const Producer& producer, const Plan& plan, Block whole, bool takes_any);
+  LineBlocks(const Producer& producer, const Plan& plan, Block whole, bool takes_any, int threads);
 
   /// Wide rows are taken several at a time, and in strips.
   bool is_wide() const { return wide_; }
@@ -52,7 +59,12 @@ class LineBlocks {
  private:
   std::optional<LineLayout> layout_for() const;
   std::int64_t capacity() const;
+  bool has_strips() const {
+    return takes_any_ && !layout_ && !wide_ && whole_.length > zipped_rows;
+  }
+  std::int64_t strip_capacity() const;
   Block block_for(std::int64_t capacity) const;
+  std::int64_t blocks_a_segment(int threads) const;
   std::int64_t distance_ahead() const;
 
   const Producer& producer_;
@@ -63,6 +75,8 @@ class LineBlocks {
   std::optional<LineLayout> layout_;
   bool wide_;
   Block block_;
+  /// What is computed at once, and shortened while it is in the first-level cache.
+  Block strip_;
   /// The length of a task's part of its lines.
   std::int64_t segment_;
   std::int64_t segments_;

@@ -14,7 +14,7 @@ namespace {
 void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
                    const ReduceLoops& loops, void* results, int threads) {
   const int size = producer.result_size;
-  const LineBlocks blocks(producer, plan, whole, true);
+  const LineBlocks blocks(producer, plan, whole, true, threads);
   const Block largest = blocks.largest();
   const Block rest = blocks.totals_shape();
   const auto totals =
@@ -29,7 +29,7 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
       void* const total =
           static_cast<std::byte*>(totals ? totals.get() : results) + task.first_total * size;
       for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
-        const PlacedBlock rows = reader.read(task, at);
+        const PlacedBlock rows = reader.read(task, at, folder);
         void* const place = stacks ? stack.next() : total;
         if (blocks.is_wide()) {
           loops.zip(loops.monoid, place, &rows);

@@ -137,7 +137,8 @@ bool cpu_rows(const Producer& producer, const Lines& lines, const Program& progr
   const LineTiles tiles(
       lines, results, sizeof(T),
       {.narrowest_row = 32, .shortest_line = 48, .whole_lines = true, .reduces = Program::reduces});
-  if (tiles.largest_block().size() > largest_block) {
+  // Parts of rows come slowly from memory, so a block of those must stay in a nearer cache.
+  if (tiles.largest_block().size() > (tiles.has_whole_rows() ? largest_block : largest_block / 4)) {
     return false;
   }
   parallel_for(

@@ -99,10 +99,14 @@ int default_threads() {
   return threads;
 }
 
+int team_for(std::int64_t elements, int threads) {
+  return static_cast<int>(std::clamp<std::int64_t>(elements / least_elements_a_thread, 1,
+                                                   threads != 0 ? threads : default_threads()));
+}
+
 void parallel_for(std::int64_t tasks, std::int64_t elements, int threads,
                   const std::function<void(std::int64_t, std::int64_t)>& work) try {
-  const auto wanted = static_cast<int>(std::min<std::int64_t>(
-      {threads != 0 ? threads : default_threads(), tasks, elements / least_elements_a_thread}));
+  const auto wanted = static_cast<int>(std::min<std::int64_t>(team_for(elements, threads), tasks));
   if (wanted > 1) {
     run_on_team(wanted, tasks, work);
   } else {

@@ -37,6 +37,17 @@ std::int64_t BlockFolder::zip(void* results, PlacedBlock& placed) const {
   return divide_up(placed.block.length, zipped_rows);
 }
 
+void BlockFolder::fold_8(void* results, Folding& job, bool is_dense) const {
+  const std::int64_t tree = zipped_rows * lanes_;
+  job.takes_only_ends = is_dense && loops_.fold_dense != nullptr && job.span >= tree;
+  if (job.takes_only_ends) {
+    loops_.fold_dense(loops_.monoid, results, &job);
+  }
+  if (!job.takes_only_ends || (job.span & (tree - 1)) != 0) {
+    loops_.fold_8(loops_.monoid, results, &job);
+  }
+}
+
 std::int64_t BlockFolder::fold_together(void* results, const PlacedBlock& placed,
                                         std::int64_t rows) const {
   const auto [outer, length, inner] = placed.block;
@@ -55,12 +66,16 @@ std::int64_t BlockFolder::fold_together(void* results, const PlacedBlock& placed
   // Leaves that follow each other backward fill their registers from the top.
   leaf.first =
       leaf_pitch > 0 ? (pitch < 0 ? line - inner : 0) : lanes_ - (pitch < 0 ? inner : line);
-  const Folding job{{shifted(first, -leaf.first), leaf_pitch, placed.run_pitch, ahead},
-                    placed.runs,
-                    (outer - 1) * std::abs(outer_pitch) + line,
-                    outer * left * inner,
-                    &fold_leaves(leaf, levels, element_size_)};
-  (levels == 3 ? loops_.fold_8 : loops_.fold_2)(loops_.monoid, results, &job);
+  Folding job{{shifted(first, -leaf.first), leaf_pitch, placed.run_pitch, ahead},
+              placed.runs,
+              (outer - 1) * std::abs(outer_pitch) + line,
+              outer * left * inner,
+              &fold_leaves(leaf, levels, element_size_)};
+  if (levels == 3) {
+    fold_8(results, job, leaf.is_part && inner == 1 && pitch == 1);
+  } else {
+    loops_.fold_2(loops_.monoid, results, &job);
+  }
   return left;
 }
 
@@ -89,18 +104,23 @@ std::int64_t BlockFolder::fold_apart(void* results, const PlacedBlock& placed,
     job.parts = static_cast<int>(std::min(parts, outer - line));
     job.lines = (outer - line) / job.parts;
     job.results = job.parts * left * inner;
-    loops_.fold_8(loops_.monoid, shifted(results, line * left * inner), &job);
+    fold_8(shifted(results, line * left * inner), job, inner == 1 && pitch == 1);
   }
   return left;
 }
 
 std::int64_t BlockFolder::squeeze(void* results, const PlacedBlock& placed) const {
   const auto [outer, length, inner] = placed.block;
+  if (loops_.squeeze == nullptr) {
+    return length;
+  }
   const std::int64_t pitch = placed.values.pitch;
   const std::int64_t row_bytes = inner * element_size_;
-  const bool halves = squeezed_bytes % row_bytes == 0 && lanes_ > 1;
-  const std::int64_t rows = halves ? std::min(floor_power_of_two(length), 4 * lanes_ / row_bytes)
-                                   : ceil_power_of_two(divide_up(cache_line, row_bytes));
+  const std::int64_t register_bytes = std::max(element_size_, 4) * lanes_;
+  const bool halves = squeezed_bytes % row_bytes == 0;
+  const std::int64_t rows = halves
+                                ? std::min(floor_power_of_two(length), register_bytes / row_bytes)
+                                : ceil_power_of_two(divide_up(cache_line, row_bytes));
   const std::int64_t left = halves ? squeezed_bytes / row_bytes : rows;
   if ((halves ? 2 : 1) * left >= length || pitch <= 0 ||
       (pitch != inner && (rows > 1 || length > zipped_rows))) {
@@ -119,29 +139,43 @@ std::int64_t BlockFolder::squeeze(void* results, const PlacedBlock& placed) cons
   return left;
 }
 
+std::int64_t BlockFolder::take_levels(void* results, PlacedBlock& placed, std::int64_t rows) const {
+  return rows == 0                   ? zip(results, placed)
+         : fold_as_one(placed, rows) ? fold_together(results, placed, rows)
+                                     : fold_apart(results, placed, rows);
+}
+
+std::int64_t BlockFolder::shorten(void* results, PlacedBlock& placed) const {
+  const Block& block = placed.block;
+  const std::int64_t left = squeeze(results, placed);
+  return left != block.length
+             ? left
+             : take_levels(
+                   results, placed,
+                   block.length == 1 ? 0 : rows_in_leaf(block, placed.values, element_size_));
+}
+
 void BlockFolder::fold(void* totals, PlacedBlock placed) {
   Block& block = placed.block;
-  if (block.length == 1) {
+  const auto go_on_with = [&](const void* values, std::int64_t length) {
+    block = {block.outer * std::exchange(placed.runs, 1), length, block.inner};
+    placed.values = dense_block(values, block);
+  };
+  const std::int64_t left = squeeze(buffers_[1], placed);
+  const bool is_squeezed = left != block.length;
+  if (is_squeezed) {
+    go_on_with(buffers_[1], left);
+  }
+  if (left == 1 && (!is_squeezed || element_size_ >= 4)) {
     // Even a lone element passes through a loop, to come out canonical.
     block = placed.values.outer_pitch == block.inner ? Block{1, 1, block.size()} : block;
     zip(totals, placed);
     return;
   }
-  const auto go_on_with = [&](const void* values, std::int64_t length) {
-    block = {block.outer * std::exchange(placed.runs, 1), length, block.inner};
-    placed.values = dense_block(values, block);
-  };
-  if (loops_.squeeze != nullptr) {
-    if (const std::int64_t left = squeeze(buffers_[1], placed); left != block.length) {
-      go_on_with(buffers_[1], left);
-    }
-  }
   for (int level = 0; block.length > 1; ++level) {
     const std::int64_t rows = rows_in_leaf(block, placed.values, element_size_);
     void* const results = rows == 0 && block.length <= zipped_rows ? totals : buffers_[level % 2];
-    go_on_with(results, rows == 0                   ? zip(results, placed)
-                        : fold_as_one(placed, rows) ? fold_together(results, placed, rows)
-                                                    : fold_apart(results, placed, rows));
+    go_on_with(results, take_levels(results, placed, rows));
   }
   if (placed.values.first != totals) {
     std::memcpy(totals, placed.values.first,

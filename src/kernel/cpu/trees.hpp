@@ -15,14 +15,22 @@ class BlockFolder {
   /// Writes one total for each line.
   void fold(void* totals, PlacedBlock placed);
 
+  /// Takes the lowest levels off the trees, and returns the length of the dense lines that are
+  /// left. It may write a register past them.
+  std::int64_t shorten(void* results, PlacedBlock& placed) const;
+
  private:
-  // These return the length of the dense lines that are left.
+  // These do the same.
+  std::int64_t take_levels(void* results, PlacedBlock& placed, std::int64_t rows) const;
   std::int64_t zip(void* results, PlacedBlock& placed) const;
   /// For lines that fit a leaf, or that need no padding between them.
   std::int64_t fold_together(void* results, const PlacedBlock& placed, std::int64_t rows) const;
   std::int64_t fold_apart(void* results, const PlacedBlock& placed, std::int64_t rows) const;
   /// Does nothing unless that is shorter.
   std::int64_t squeeze(void* results, const PlacedBlock& placed) const;
+
+  /// `is_dense` says that each leaf is a register of one line's elements, and nothing else.
+  void fold_8(void* results, Folding& job, bool is_dense) const;
 
   const void* shifted(const void* values, std::int64_t elements) const {
     return static_cast<const std::byte*>(values) + elements * element_size_;

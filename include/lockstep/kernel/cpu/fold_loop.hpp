@@ -111,7 +111,7 @@ struct FoldLoop {
     const std::int64_t lines = job.lines;
     const std::int64_t line_results = job.results;
     // Results overlap, so they are stored in order, or else exactly.
-    for (std::int64_t run = 0; run < job.runs && whole > 0; ++run) {
+    for (std::int64_t run = 0; run < job.runs && whole > 0 && !job.takes_only_ends; ++run) {
       for (std::int64_t line = 0; line < lines; ++line) {
         const T* first = values + run * job.run_pitch + line * line_pitch;
         T* target = results + run * job.run_results + line * line_results;

@@ -72,6 +72,8 @@ struct Folding {
   std::int64_t runs = 1;
   std::int64_t run_pitch = 0;
   std::int64_t run_results = 0;
+  /// Whether the trees that have all their elements are done already.
+  bool takes_only_ends = false;
 };
 
 /// Lines that run forward, in pieces a pitch apart. A piece is `width` elements of whole rows, and
@@ -98,6 +100,8 @@ struct ReduceLoops {
   using Fold = void (*)(const void* monoid, void* results, const Folding* job);
   Fold fold_2;
   Fold fold_8;
+  /// Only the whole trees of 8, where a line's elements follow each other. Null but for sums.
+  Fold fold_dense;
   /// Each result is the tree over `zipped_rows`.
   void (*zip)(const void* monoid, void* results, const PlacedBlock* job);
   /// Null for most monoids.
