@@ -102,6 +102,17 @@ std::pair<int, double> shortest(const std::vector<Course>& courses, const Shape&
   return least;
 }
 
+/// Memory works ahead only until its queues are empty. A patch outlasts them if it has several stages,
+/// or if several sources and the streamed target take turns.
+bool leaves_memory_idle(const Plan& plan, const Producer& producer) {
+  const bool is_flat = plan.loops.rank == 1;
+  if (producer.buffers == 0) {
+    return is_flat && distinct_sources(plan) > 1 && suits_streaming(plan);
+  }
+  const bool is_one_call = is_flat && producer.buffers <= 2;
+  return !is_one_call && outgrows_cache(plan);
+}
+
 /// Spreads what the last patch would take of each loop over the others, if it is a sliver, and
 /// keeps their extents whole squares and cache lines.
 Shape balanced(Shape patch, const Shape& loops) {
@@ -209,12 +220,7 @@ Shape choose_patch(const Plan& plan, const Producer& producer) {
   const bool has_tables = std::ranges::any_of(plan.sources, [&](const Access& source) {
     return !OperandReader::strides_of(source, plan.loops);
   });
-  // Memory works through one loop of a patch, and then only until its queues are empty.
-  const bool is_one_call =
-      producer.buffers <= 2 && producer.calls_kernels && plan.sources[0].is_dense(plan.loops);
-  const bool takes_turns =
-      !is_one_call && outgrows_cache(plan) && (producer.buffers > 0 || suits_streaming(plan));
-  const int halvings = (has_tables ? 1 : 0) + (distinct_sources(plan) >= 6 || takes_turns ? 1 : 0);
+  const int halvings = (has_tables ? 1 : 0) + (distinct_sources(plan) >= 6 || leaves_memory_idle(plan, producer) ? 1 : 0);
   const std::int64_t capacity = capacity_for(plan, producer.result_size) >> halvings;
   const Shape patch = balanced(consecutive_patch(plan, capacity, !producer.takes_rows), plan.loops);
   return has_long_runs(plan, patch)
