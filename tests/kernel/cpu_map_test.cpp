@@ -159,6 +159,18 @@ TEST(CpuMap, AddsALongSteppedRowToEachRow) {
   EXPECT_EQ(wrong, 0);
 }
 
+TEST(CpuMap, TakesTheSameColumnsFromEachPatchOfPaddedRows) {
+  constexpr std::int64_t columns = 300;
+  const auto x = ls::eval(ls::reshape(ls::arange<int>(1, 100 * columns + 1), {100, columns}));
+  const auto picks = ls::random::integers<int>({columns}, 0, columns, 1);
+  const auto rows = ls::arange<int>(-30, 130)(ls::whole, ls::newaxis);
+  const auto wanted = ls::where((rows >= 0) & (rows < 100), rows * columns + picks + 1, 0);
+  on_each_isa([&] {
+    EXPECT_TRUE(ls::array_equal(ls::take(x, picks, 1), wanted(ls::range(30, 130))));
+    EXPECT_TRUE(ls::array_equal(ls::pad(ls::take(x, picks, 1), {{30, 30}, {0, 0}}), wanted));
+  });
+}
+
 TEST(CpuMap, StreamsTilesWhoseRowsStartAnywhere) {
   const std::int64_t rows = 1801;
   const std::int64_t columns = 1777;

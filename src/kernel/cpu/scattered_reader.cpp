@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "kernel/cpu/bits.hpp"
+#include "lockstep/packet/dispatch.hpp"
+#include "plan/access.hpp"
 
 namespace lockstep::detail {
 namespace {
@@ -41,6 +43,9 @@ ScatteredReader::ScatteredReader(const Access& access, const Shape& loops, const
   for (const Term& term : access.terms) {
     steps_.push_back({&term.argument, TermRule<std::int64_t>(term), {}, Column(size)});
   }
+  for (const unsigned slots : slots_behind_terms(access)) {
+    irregular_slots_ |= slots;
+  }
   tabulate(patch_shape);
 }
 
@@ -52,6 +57,7 @@ void ScatteredReader::tabulate(const Shape& shape) {
   }
   for (int slot = 0; slot < loops_.rank; ++slot) {
     if (access_.low[slot] != 0 || access_.high[slot] != loops_.extents[slot]) {
+      irregular_slots_ |= 1U << slot;
       Slots unit{};
       unit[slot] = 1;
       coordinates_[static_cast<std::size_t>(slot)] = offsets_over(unit, shape);
@@ -59,9 +65,8 @@ void ScatteredReader::tabulate(const Shape& shape) {
   }
 }
 
-void ScatteredReader::evaluate(const Affine& affine, const Column& offsets, const Patch& patch,
-                               Column& values) const {
-  const auto base = static_cast<std::uint64_t>(affine.at(patch.origin, loops_.rank));
+void ScatteredReader::evaluate(const Affine& affine, std::uint64_t base, const Column& offsets,
+                               const Patch& patch, Column& values) const {
   const auto count = static_cast<std::size_t>(patch.count);
   for (std::size_t at = 0; at < count; ++at) {
     values[at] = base + offsets[at];
@@ -96,25 +101,23 @@ bool ScatteredReader::check_box(const Patch& patch) {
   return cut;
 }
 
-void ScatteredReader::read(const Patch& patch, void* target) {
-  if (!is_prefix(patch.shape, shape_)) {
-    tabulate(patch.shape);
-  }
-  const std::int64_t count = patch.count;
-  bool gaps = check_box(patch);
+void ScatteredReader::locate(const Patch& patch) {
+  has_gaps_ = check_box(patch);
   for (Step& step : steps_) {
-    evaluate(*step.argument, step.offsets, patch, step.values);
-    step.rule.apply(step.values.data(), present_.data(), static_cast<int>(count));
-    gaps = gaps || step.rule.rule == Rule::bound;
+    const auto base = static_cast<std::uint64_t>(step.argument->at(patch.origin, loops_.rank));
+    evaluate(*step.argument, base, step.offsets, patch, step.values);
+    step.rule.apply(step.values.data(), present_.data(), static_cast<int>(patch.count));
+    has_gaps_ = has_gaps_ || step.rule.rule == Rule::bound;
   }
-  std::uint64_t base = 0;
-  const std::uint64_t* offsets = addresses_.data();
-  if (steps_.empty()) {
-    base = static_cast<std::uint64_t>(access_.address.at(patch.origin, loops_.rank));
-    offsets = offsets_.data();
-  } else {
-    evaluate(access_.address, offsets_, patch, addresses_);
+  if (!steps_.empty()) {
+    evaluate(access_.address, 0, offsets_, patch, addresses_);
   }
+}
+
+void ScatteredReader::copy(const Patch& patch, void* target) const {
+  const std::int64_t count = patch.count;
+  const auto base = static_cast<std::uint64_t>(access_.address.at(patch.origin, loops_.rank));
+  const std::uint64_t* const offsets = (steps_.empty() ? offsets_ : addresses_).data();
   with_bits_type(access_.element_size, [&, base, offsets]<class T>(T /*type*/) {
     T* __restrict const values = static_cast<T*>(target);
     const auto* const source = static_cast<const T*>(access_.data);
@@ -123,17 +126,36 @@ void ScatteredReader::read(const Patch& patch, void* target) {
     if (access_.counts) {
       std::transform(offsets, offsets + count, values,
                      [&](std::uint64_t offset) { return static_cast<T>(base + offset); });
-    } else if (gaps) {
+    } else if (has_gaps_) {
       for (std::int64_t at = 0; at < count; ++at) {
         values[at] =
             present[at] != 0 ? source[static_cast<std::int64_t>(base + offsets[at])] : fill;
       }
     } else {
+#pragma GCC unroll 4
       for (std::int64_t at = 0; at < count; ++at) {
         values[at] = source[static_cast<std::int64_t>(base + offsets[at])];
       }
     }
   });
+}
+
+/// Gives the plain loops the widest instructions.
+struct ScatteredReader::Loop {
+  template <class Isa>
+  static LOCKSTEP_HOST_INLINE void run(ScatteredReader* reader, const Patch* patch, void* target) {
+    if (!patch->repeats || has_slot(reader->irregular_slots_, patch->moving)) {
+      reader->locate(*patch);
+    }
+    reader->copy(*patch, target);
+  }
+};
+
+void ScatteredReader::read(const Patch& patch, void* target) {
+  if (!is_prefix(patch.shape, shape_)) {
+    tabulate(patch.shape);
+  }
+  dispatch<Loop>(this, &patch, target);
 }
 
 }  // namespace lockstep::detail

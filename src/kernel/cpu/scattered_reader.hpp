@@ -24,7 +24,12 @@ class ScatteredReader {
     Column values;
   };
 
-  void evaluate(const Affine& affine, const Column& offsets, const Patch& patch,
+  struct Loop;
+
+  /// Works out `addresses_` and `present_`.
+  void locate(const Patch& patch);
+  void copy(const Patch& patch, void* target) const;
+  void evaluate(const Affine& affine, std::uint64_t base, const Column& offsets, const Patch& patch,
                 Column& values) const;
   void tabulate(const Shape& shape);
   bool check_box(const Patch& patch);
@@ -39,6 +44,9 @@ class ScatteredReader {
   /// For each slot that the box cuts, every element's coordinate within the patch.
   std::array<Column, max_rank> coordinates_;
   std::vector<std::uint8_t> present_;
+  bool has_gaps_ = false;
+  /// The slots that the terms and the box depend on. Along others, addresses only shift.
+  unsigned irregular_slots_ = 0;
 };
 
 }  // namespace lockstep::detail
