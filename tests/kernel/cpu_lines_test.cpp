@@ -1,5 +1,6 @@
 // Whatever blocks the CPU takes, and however it turns them, each line has the bits of the one tree.
 #include <cmath>
+#include <numeric>
 
 #include "support.hpp"
 #include "support/tree.hpp"
@@ -188,6 +189,53 @@ TEST(CpuLines, SumEveryLineBetweenGapsInEitherDirection) {
   const auto plain = [](const auto& line) { return tree(line.data(), line.size(), std::plus<>()); };
   check_with_gaps<float>(Random(7).moderate<float>(9973), std::nanf(""), sum, plain);
   check_with_gaps<double>(Random(7).moderate<double>(9973), std::nan(""), sum, plain);
+}
+
+template <class T>
+void check_narrow_sums(T spoiler) {
+  const auto plain = [](const auto& line) {
+    return std::accumulate(line.begin(), line.end(), std::int64_t{0});
+  };
+  const std::vector<T> values = Random(7).many<T>(9973);
+  check_with_gaps<std::int64_t>(
+      values, spoiler, [](const auto& x) { return ls::sum(ls::cast<std::int64_t>(x), 2); }, plain);
+  check_with_gaps<double>(
+      values, spoiler, [](const auto& x) { return ls::mean(x, 2); },
+      [&](const auto& line) {
+        return static_cast<double>(plain(line)) / static_cast<double>(line.size());
+      });
+}
+
+TEST(CpuLines, SumNarrowIntegersBetweenGaps) {
+  check_narrow_sums<std::uint8_t>(255);
+  check_narrow_sums<std::int16_t>(-32768);
+}
+
+TEST(CpuLines, SumNarrowIntegersPastWhat32BitsHold) {
+  const auto x = ls::full<std::uint16_t>({1'200'000}, 65535, ls::Cpu(2));
+  for (const std::int64_t inner : {1, 3, 16, 50, 3000, 40'000}) {
+    const std::int64_t length = x.size() / inner - 1;
+    const auto rows = ls::reshape(x, {length + 1, inner})(ls::range(1, ls::none));
+    on_each_isa([&] {
+      EXPECT_TRUE(ls::item(ls::all(ls::sum(rows, 0) == 65535 * length))) << inner;
+      EXPECT_TRUE(ls::item(ls::all(ls::sum(rows > 0, 0) == length))) << inner;
+    });
+  }
+}
+
+TEST(CpuLines, CountEveryByteThatIsNotZeroAsOneTruth) {
+  const std::vector<std::uint8_t> bytes = Random(6).many<std::uint8_t>(5000);
+  const auto truths = ls::view(reinterpret_cast<const bool*>(bytes.data()), {5000});
+  on_each_isa([&] { EXPECT_EQ(ls::item(ls::sum(truths)), 5000 - std::ranges::count(bytes, 0)); });
+}
+
+TEST(CpuLines, SumSlidingWindowsInTheirOwnOrder) {
+  const auto values = Random(6).moderate<float>(std::int64_t{40} * 700);
+  const auto windows = ls::sliding_window(ls::view(values.data(), {40, 700}), {3, 5});
+  on_each_isa([&] {
+    EXPECT_EQ(ls::checksum(ls::sum(windows, {2, 3})),
+              ls::checksum(ls::sum(ls::eval(windows), {2, 3})));
+  });
 }
 
 TEST(CpuLines, FindEveryExtremeBetweenGapsInEitherDirection) {

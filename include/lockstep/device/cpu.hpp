@@ -15,6 +15,14 @@ namespace detail {
 
 [[noreturn]] void throw_no_host_memory(std::size_t bytes);
 
+/// Whether a formula ends by casting bools, or 8- or 16-bit integers, to 64 bits.
+template <class Formula>
+inline constexpr bool widens_narrow = false;
+
+template <class T, class Node>
+inline constexpr bool widens_narrow<Apply<T, function::Cast<T>, Node>> =
+    sizeof(T) == 8 && sizeof(typename Node::Value) <= 2;
+
 }  // namespace detail
 
 class Cpu {
@@ -53,7 +61,14 @@ class Cpu {
   template <int Rank, detail::Indexing, class Formula, class T, class Op>
   void reduce(const Formula& formula, const detail::Lines& lines,
               const detail::Monoid<T, Op>& monoid, T* results) const {
-    cpu_reduce(make_producer(formula), lines, make_reduce_loops(monoid), results, threads_);
+    if constexpr (std::same_as<Op, detail::function::Add> && detail::widens_narrow<Formula>) {
+      const auto& narrow = detail::child_at<0>(formula.arguments);
+      using Narrow = typename std::remove_cvref_t<decltype(narrow)>::Value;
+      cpu_sum_narrow(make_producer(narrow), lines, make_reduce_loops(monoid),
+                     detail::narrow_sums_of<Narrow>(Real<T>), results, threads_);
+    } else {
+      cpu_reduce(make_producer(formula), lines, make_reduce_loops(monoid), results, threads_);
+    }
   }
 
   template <class T>

@@ -19,7 +19,8 @@ class Gatherer {
 
   /// Goes to a patch. Returns whether it is of the last one's kind, and lies as that did.
   bool move_to(const Patch& patch) {
-    if (patch.repeats && patch.next[patch.moving] <= steady_end_) {
+    if (patch.repeats &&
+        patch.origin[patch.moving] + patch.shape.extents[patch.moving] <= steady_end_) {
       spot_.offset += step_;
       return true;
     }

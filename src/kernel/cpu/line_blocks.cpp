@@ -21,23 +21,23 @@ constexpr std::int64_t block_ahead = 12 << 10;
 
 }  // namespace
 
-LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, bool takes_any,
-                       int threads)
+LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, Needs needs)
     : producer_(producer),
       plan_(plan),
       whole_(whole),
-      takes_any_(takes_any),
+      takes_any_(needs.takes_any),
+      total_size_(needs.total_size),
       layout_(layout_for()),
       wide_(zipped_rows * whole.inner > capacity()),
       block_(block_for(capacity() * (has_strips() ? growth_with_strips : 1))),
       strip_(has_strips() ? block_for(strip_capacity()) : block_),
-      segment_(block_.length * blocks_a_segment(threads)),
+      segment_(block_.length * blocks_a_segment(needs.threads)),
       segments_(divide_up(whole.length, segment_)),
       strips_(divide_up(whole.inner, block_.inner)),
       ahead_(distance_ahead()) {
   const std::int64_t line = whole.length * whole.inner;
   const std::int64_t run = Stretch(plan.loops, line).steps;
-  if (layout_ && takes_any && 2 * run <= block_.outer) {
+  if (layout_ && takes_any_ && 2 * run <= block_.outer) {
     lines_a_run_ = run;
     block_.outer = block_.outer / run * run;
     sheet_ = run * layout_->runs;
@@ -122,7 +122,8 @@ std::int64_t LineBlocks::distance_ahead() const {
 
 Block LineBlocks::block_for(std::int64_t capacity) const {
   if (wide_) {
-    const std::int64_t strips = divide_up(whole_.inner, capacity);
+    const std::int64_t strips =
+        divide_up(whole_.inner, capacity * producer_.result_size / total_size_);
     return {1, std::min<std::int64_t>(zipped_rows, whole_.length),
             std::min(whole_.inner, round_up(divide_up(whole_.inner, strips), most_lanes))};
   }
@@ -156,7 +157,8 @@ LineBlocks::Reader::Reader(const LineBlocks& blocks)
   const bool wide = blocks.wide_;
   for (int row = 0; !blocks.layout_ && row < (wide ? blocks.block_.length : 1); ++row) {
     readers_[row] = std::make_unique<SequenceReader>(
-        blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.strip_.size(), !wide);
+        blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.strip_.size(),
+        wide ? blocks.whole_.inner : 0);
   }
 }
 

@@ -43,8 +43,15 @@ class LineBlocks {
   /// In a segment.
   static constexpr std::int64_t most_blocks = 64;
 
-  /// Without `takes_any`, a block has one run, and narrow rows follow each other.
-  LineBlocks(const Producer& producer, const Plan& plan, Block whole, bool takes_any, int threads);
+  struct Needs {
+    /// Otherwise a block has one run, and narrow rows follow each other.
+    bool takes_any;
+    /// The bytes that are kept for each line.
+    int total_size;
+    int threads;
+  };
+
+  LineBlocks(const Producer& producer, const Plan& plan, Block whole, Needs needs);
 
   /// Wide rows are taken several at a time, and in strips.
   bool is_wide() const { return wide_; }
@@ -71,6 +78,7 @@ class LineBlocks {
   const Plan& plan_;
   Block whole_;
   bool takes_any_;
+  int total_size_;
   /// None unless the source is read in place.
   std::optional<LineLayout> layout_;
   bool wide_;

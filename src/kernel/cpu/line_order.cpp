@@ -21,7 +21,16 @@ LineOrder::LineOrder(const Lines& lines, bool in_any_order) : lines_(lines) {
   const Shape& shape = lines.shape;
   const Operand* const source = lines.largest_source();
   strides_ = source != nullptr && !source->detour ? source->address.slopes : dense_strides(shape);
-  const Slots slots = fastest_first(shape, strides_);
+  Slots slots = fastest_first(shape, strides_);
+  // A window and the axis that it slides along have one stride, and the longer makes better rows.
+  for (int at = 0; at + 1 < shape.rank; ++at) {
+    const auto slot = static_cast<int>(slots[at]);
+    const auto next = static_cast<int>(slots[at + 1]);
+    if (strides_[slot] != 0 && strides_[slot] == strides_[next] &&
+        shape.extents[slot] < shape.extents[next]) {
+      std::swap(slots[at], slots[at + 1]);
+    }
+  }
   const std::int64_t length = line_shape(shape, lines.along_slots).size();
   // A row ends at a gap if it is long enough by then. A few rows are read side by side.
   const std::int64_t long_enough = (length <= zipped_rows ? cache_line : long_row) /

@@ -9,9 +9,8 @@ namespace {
 
 /// Fewer elements are computed in the time that another order takes to plan.
 constexpr std::int64_t least_reordered = 1 << 15;
-/// In bytes: what is worth copying only once, and what stays in the second-level cache.
+/// In bytes: what is worth copying only once.
 constexpr std::int64_t costly_copy = 4096;
-constexpr std::int64_t kept_bytes = 256 << 10;
 
 /// Patches follow these. Memory reads faster if each continues the last one's runs, which streamed
 /// writes do not need.
@@ -71,7 +70,7 @@ Slots choose_visits(const Plan& plan, const Shape& patch) {
       const auto slot = static_cast<int>(usual[at]);
       const bool is_cut = patch.extents[slot] != plan.loops.extents[slot];
       if (is_cut && strides[slot] == 0 && has_moved &&
-          bytes >= (is_copied ? costly_copy : kept_bytes)) {
+          bytes >= (is_copied ? costly_copy : second_level_bytes)) {
         return reordered(usual, moving(at, 0));
       }
       has_moved = has_moved || (is_cut && strides[slot] != 0);

@@ -31,8 +31,7 @@ PatchReader::PatchReader(const Producer& producer, const Plan& plan, const Shape
       row_slots_(producer.copies ? std::min(row_slots, patch_shape.rank) : patch_shape.rank),
       workspace_(1 + static_cast<int>(plan.sources.size()) + producer.buffers, patch_shape.size()),
       inputs_(plan.sources.size()),
-      paces_(plan.sources.size()),
-      forecasts_(producer.calls_kernels && outgrows_cache(plan)) {
+      paces_(plan.sources.size()) {
   if (producer.copies && target != nullptr) {
     auto route = route_of(plan.sources[0], plan.loops);
     if (route && !crowds_cache(route->strides, *target, patch_shape)) {
@@ -45,16 +44,20 @@ PatchReader::PatchReader(const Producer& producer, const Plan& plan, const Shape
   choose_rows(plan, patch_shape);
   operands_.reserve(plan.sources.size());
   streams_.reserve(plan.sources.size());
+  const bool is_large = outgrows_cache(plan);
+  forecasts_ = is_large && producer.calls_kernels;
   int buffer = 1;
   for (const Access& source : plan.sources) {
     if (plan.repeats(source)) {
       streams_.push_back({source.element_size, false, plan.first_like(source)});
       continue;
     }
+    // Of the sources in one array, the furthest is the first to reach each part of it.
     const bool leads = std::ranges::none_of(plan.sources, [&](const Access& other) {
       return other.data == source.data && other.address.offset > source.address.offset;
     });
-    streams_.push_back({source.element_size, leads, streams_.size()});
+    streams_.push_back({source.element_size,
+                        leads && !(is_large && stays_cached(source, plan.loops)), streams_.size()});
     operands_.emplace_back(source, plan.loops, patch_shape, row_slots_, workspace_[buffer++]);
   }
   batch_.errands = forecasts_ ? &errands_ : nullptr;
@@ -106,8 +109,8 @@ void PatchReader::write_target(const Patch& patch) {
 
 /// Field by field: a copy of what was just stored would wait for all of the last patch's stores.
 std::int64_t PatchReader::set_pace(Pace& pace, const Patch& patch, const Slots* strides, int size,
-                                   bool leads) const {
-  const std::int64_t ahead = strides != nullptr && leads ? patch.ahead(*strides) * size : 0;
+                                   bool prefetches) const {
+  const std::int64_t ahead = strides != nullptr && prefetches ? patch.ahead(*strides) * size : 0;
   pace.pitch = batch_slot_ < 0 ? 0 : stride_of(strides, patch, batch_slot_) * size;
   pace.ahead = forecasts_ ? 0 : ahead;
   pace.end_ahead = pace.ahead + batch_.length * size - 1;
@@ -116,7 +119,8 @@ std::int64_t PatchReader::set_pace(Pace& pace, const Patch& patch, const Slots* 
 
 void PatchReader::set_pace(std::size_t source, const Patch& patch, const Slots* strides) {
   Stream& stream = streams_[source];
-  stream.forecast = set_pace(paces_[source], patch, strides, stream.element_size, stream.leads);
+  stream.forecast =
+      set_pace(paces_[source], patch, strides, stream.element_size, stream.prefetches);
   for (int outer = 0; outer < outer_count_; ++outer) {
     stream.strides[outer] =
         stride_of(strides, patch, static_cast<int>(outer_slots_[outer])) * stream.element_size;

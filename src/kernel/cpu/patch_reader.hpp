@@ -45,19 +45,19 @@ class PatchReader {
  private:
   struct Stream {
     int element_size;
-    /// Of the sources in one array, the furthest is the first to reach each part of it.
-    bool leads;
+    bool prefetches;
     /// A source that stands in the formula again is read only once.
     std::size_t first_like;
     /// In bytes, for the current patch.
     Slots strides{};
+    /// The distance that math functions prefetch at, or 0.
     std::int64_t forecast = 0;
   };
 
   void choose_rows(const Plan& plan, const Shape& patch_shape);
   /// Without strides, the values are dense. Returns how far ahead the forecast is to look instead.
   std::int64_t set_pace(Pace& pace, const Patch& patch, const Slots* strides, int size,
-                        bool leads) const;
+                        bool prefetches) const;
   void set_pace(std::size_t source, const Patch& patch, const Slots* strides);
   void forecast(const void* first, int size, std::int64_t ahead);
   const void* compute(const Patch& patch, std::byte* results, const Slots* result_strides);
@@ -79,7 +79,7 @@ class PatchReader {
   /// The same, if it has stores.
   Errands* stores_ = nullptr;
   /// Whether math functions do the prefetching. Their batches have one row.
-  bool forecasts_;
+  bool forecasts_ = false;
   std::int64_t results_forecast_ = 0;
   /// Takes a copy straight to the target.
   std::unique_ptr<Gatherer> copier_;

@@ -28,7 +28,7 @@ void find_in_tiles(const Producer& producer, const Lines& lines, std::int64_t* r
 template <class T, bool Largest>
 void find_in_blocks(const Producer& producer, const Plan& plan, Block whole, std::int64_t* results,
                     int threads) {
-  const LineBlocks blocks(producer, plan, whole, false, threads);
+  const LineBlocks blocks(producer, plan, whole, {false, sizeof(T), threads});
   const Block largest = blocks.largest();
   const Block rest = blocks.totals_shape();
   std::vector<std::pair<T, std::int64_t>> finalists(

@@ -4,6 +4,7 @@
 #include "kernel/cpu/line_blocks.hpp"
 #include "kernel/cpu/line_order.hpp"
 #include "kernel/cpu/line_tiles.hpp"
+#include "kernel/cpu/narrow_sums.hpp"
 #include "kernel/cpu/threads.hpp"
 #include "kernel/cpu/trees.hpp"
 #include "lockstep/device/cpu.hpp"
@@ -11,10 +12,11 @@
 namespace lockstep::detail {
 namespace {
 
+/// With narrow sums, the producer's values are theirs.
 void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
-                   const ReduceLoops& loops, void* results, int threads) {
-  const int size = producer.result_size;
-  const LineBlocks blocks(producer, plan, whole, true, threads);
+                   const ReduceLoops& loops, const NarrowSums* narrow, void* results, int threads) {
+  const int size = narrow != nullptr ? 8 : producer.result_size;
+  const LineBlocks blocks(producer, plan, whole, {narrow == nullptr, size, threads});
   const Block largest = blocks.largest();
   const Block rest = blocks.totals_shape();
   const auto totals =
@@ -22,7 +24,11 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
   const bool stacks = whole.length > largest.length;
   parallel_for(blocks.tasks(), whole.size(), threads, [&](std::int64_t first, std::int64_t end) {
     LineBlocks::Reader reader(blocks);
-    BlockFolder folder(loops, size, blocks.is_wide() ? Block{1, 1, 1} : largest);
+    const Block folded = blocks.is_wide() ? Block{1, 1, 1} : largest;
+    BlockFolder folder(loops, size, narrow != nullptr ? Block{1, 1, 1} : folded);
+    const auto widener = narrow == nullptr ? nullptr
+                                           : std::make_unique<NarrowFolder>(
+                                                 loops, *narrow, producer.result_size, folded);
     RowStack stack(loops, stacks ? largest.inner : 1, LineBlocks::most_blocks);
     for (std::int64_t index = first; index < end; ++index) {
       const LineBlocks::Task task = blocks.task(index);
@@ -31,7 +37,9 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
       for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
         const PlacedBlock rows = reader.read(task, at, folder);
         void* const place = stacks ? stack.next() : total;
-        if (blocks.is_wide()) {
+        if (widener) {
+          blocks.is_wide() ? widener->zip(place, rows) : widener->fold(place, rows);
+        } else if (blocks.is_wide()) {
           loops.zip(loops.monoid, place, &rows);
         } else {
           folder.fold(place, rows);
@@ -49,7 +57,7 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
     const Shape flat = make_shape("reduce", std::array{rest.size()});
     const Operand source = dense_operand(totals.get(), size, flat);
     reduce_blocks(copier(size), make_plan(flat, {&source, 1}, {}, flip_map(flat, 0)), rest, loops,
-                  results, threads);
+                  nullptr, results, threads);
   }
 }
 
@@ -84,8 +92,16 @@ void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops&
   }
   order.run(results, producer.result_size, threads,
             [&](const Plan& plan, Block whole, void* totals) {
-              reduce_blocks(producer, plan, whole, loops, totals, threads);
+              reduce_blocks(producer, plan, whole, loops, nullptr, totals, threads);
             });
+}
+
+void cpu_sum_narrow(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
+                    const NarrowSums& sums, void* results, int threads) {
+  LineOrder(lines, !sums.gives_doubles)
+      .run(results, 8, threads, [&](const Plan& plan, Block whole, void* totals) {
+        reduce_blocks(producer, plan, whole, loops, &sums, totals, threads);
+      });
 }
 
 }  // namespace lockstep::detail

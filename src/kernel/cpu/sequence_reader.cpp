@@ -24,9 +24,9 @@ Shape patch_for(const Plan& plan, std::int64_t capacity, bool runs_on) {
 }  // namespace
 
 SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::int64_t capacity,
-                               bool runs_on)
+                               std::int64_t leap)
     : loops_(plan.loops),
-      patch_shape_(patch_for(plan, capacity, runs_on)),
+      patch_shape_(patch_for(plan, capacity, leap == 0)),
       reader_(producer, plan, patch_shape_),
       element_size_(producer.result_size),
       reads_ahead_(patch_shape_.size() > capacity),
@@ -36,6 +36,9 @@ SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::
          patch_shape_.extents[patch_.moving] == loops_.extents[patch_.moving]) {
     block_ *= loops_.extents[patch_.moving++];
   }
+  blocks_ahead_ = divide_up(
+      leap != 0 ? leap : std::max(patch_shape_.size(), capacity_for(plan, producer.result_size)),
+      block_);
 }
 
 void SequenceReader::load(std::int64_t position, std::int64_t count) {
@@ -43,8 +46,8 @@ void SequenceReader::load(std::int64_t position, std::int64_t count) {
   const std::int64_t steps = patch_.shape.extents[cut];
   const bool is_full = steps == patch_shape_.extents[cut];
   const bool suits = count == patch_.count || (is_full && (reads_ahead_ || count > patch_.count));
-  patch_.repeats =
-      suits && position == end_ && end_ != 0 && patch_.next[cut] + steps <= loops_.extents[cut];
+  patch_.repeats = suits && position == end_ && end_ != 0 &&
+                   patch_.origin[cut] + 2 * steps <= loops_.extents[cut];
   if (patch_.repeats) {
     patch_.origin[cut] += steps;
     patch_.next[cut] += steps;
@@ -57,16 +60,22 @@ void SequenceReader::load(std::int64_t position, std::int64_t count) {
   is_in_place_ = !reader_.is_buffer(values_);
 }
 
+void SequenceReader::set_counters(Slots& counters, std::int64_t block) const {
+  for (int slot = patch_.moving; slot + 1 < loops_.rank; ++slot) {
+    counters[slot] = block % loops_.extents[slot];
+    block /= loops_.extents[slot];
+  }
+  counters[loops_.rank - 1] = block;
+}
+
 /// A patch may start anywhere along the slot that it cuts.
 void SequenceReader::place(std::int64_t position, std::int64_t count) {
   const int cut = patch_.moving;
   const std::int64_t first_block = cut == 0 ? position : position / block_;
-  std::int64_t rest = first_block;
-  for (int slot = cut; slot + 1 < loops_.rank; ++slot) {
-    patch_.next[slot] = patch_.origin[slot] = rest % loops_.extents[slot];
-    rest /= loops_.extents[slot];
+  set_counters(patch_.origin, first_block);
+  if (patch_.prefetches) {
+    set_counters(patch_.next, first_block + blocks_ahead_);
   }
-  patch_.next[loops_.rank - 1] = patch_.origin[loops_.rank - 1] = rest;
   first_ = first_block * block_;
   std::int64_t blocks =
       std::min(patch_shape_.extents[cut], loops_.extents[cut] - patch_.origin[cut]);
@@ -74,7 +83,6 @@ void SequenceReader::place(std::int64_t position, std::int64_t count) {
     blocks = std::min(blocks, cut == 0 ? count : (position + count - first_ - 1) / block_ + 1);
   }
   patch_.shape.extents[cut] = blocks;
-  patch_.next[cut] += blocks;
   patch_.count = blocks * block_;
 }
 

@@ -7,8 +7,10 @@ namespace lockstep::detail {
 
 class SequenceReader {
  public:
-  /// No read is longer than `capacity`. With `runs_on`, each starts where the last one ended.
-  SequenceReader(const Producer& producer, const Plan& plan, std::int64_t capacity, bool runs_on);
+  /// No read is longer than `capacity`. Each starts where the last one ended, unless there is a
+  /// `leap` from a read to what is needed after it.
+  SequenceReader(const Producer& producer, const Plan& plan, std::int64_t capacity,
+                 std::int64_t leap);
 
   /// The values stay valid until the next read.
   const std::byte* read(std::int64_t position, std::int64_t count) {
@@ -26,6 +28,8 @@ class SequenceReader {
  private:
   void load(std::int64_t position, std::int64_t count);
   void place(std::int64_t position, std::int64_t count);
+  /// Of the position of a patch.
+  void set_counters(Slots& counters, std::int64_t block) const;
   const std::byte* assemble(std::int64_t position, std::int64_t count);
 
   Shape loops_;
@@ -36,6 +40,8 @@ class SequenceReader {
   bool reads_ahead_;
   /// A patch is whole in the slots before the one that moves, which hold so many elements.
   std::int64_t block_ = 1;
+  /// How many of those ahead it prefetches.
+  std::int64_t blocks_ahead_;
   Patch patch_;
   bool is_in_place_ = true;
   /// The positions that were evaluated last, and their values.

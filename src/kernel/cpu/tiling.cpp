@@ -102,8 +102,8 @@ std::pair<int, double> shortest(const std::vector<Course>& courses, const Shape&
   return least;
 }
 
-/// Memory works ahead only until its queues are empty. A patch outlasts them if it has several stages,
-/// or if several sources and the streamed target take turns.
+/// Memory works ahead only until its queues are empty. A patch outlasts them if it has several
+/// stages, or if several sources and the streamed target take turns.
 bool leaves_memory_idle(const Plan& plan, const Producer& producer) {
   const bool is_flat = plan.loops.rank == 1;
   if (producer.buffers == 0) {
@@ -178,6 +178,10 @@ bool outgrows_cache(const Plan& plan) {
          bytes_touched(plan) >= cache_bytes;
 }
 
+bool stays_cached(const Access& access, const Shape& loops) {
+  return bytes_of(access, loops) <= second_level_bytes;
+}
+
 bool suits_streaming(const Plan& plan) {
   return outgrows_cache(plan) && bytes_touched(plan) >= least_streamed_job;
 }
@@ -220,7 +224,8 @@ Shape choose_patch(const Plan& plan, const Producer& producer) {
   const bool has_tables = std::ranges::any_of(plan.sources, [&](const Access& source) {
     return !OperandReader::strides_of(source, plan.loops);
   });
-  const int halvings = (has_tables ? 1 : 0) + (distinct_sources(plan) >= 6 || leaves_memory_idle(plan, producer) ? 1 : 0);
+  const int halvings = (has_tables ? 1 : 0) +
+                       (distinct_sources(plan) >= 6 || leaves_memory_idle(plan, producer) ? 1 : 0);
   const std::int64_t capacity = capacity_for(plan, producer.result_size) >> halvings;
   const Shape patch = balanced(consecutive_patch(plan, capacity, !producer.takes_rows), plan.loops);
   return has_long_runs(plan, patch)

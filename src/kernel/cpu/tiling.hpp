@@ -6,6 +6,9 @@
 
 namespace lockstep::detail {
 
+/// What a job can count on of the second-level cache.
+inline constexpr std::int64_t second_level_bytes = 256 << 10;
+
 std::int64_t distinct_sources(const Plan& plan);
 
 /// About the bytes of the cache lines that the arrays touch.
@@ -14,7 +17,11 @@ std::int64_t bytes_touched(const Plan& plan);
 /// Whether the arrays are too large to stay in the last-level cache, where prefetching only costs.
 bool outgrows_cache(const Plan& plan);
 
-/// Whether it outgrows it by so much that a large target is better written past it.
+/// Whether an array is small enough to stay in the second-level cache while others pass through.
+bool stays_cached(const Access& access, const Shape& loops);
+
+/// Whether the arrays outgrow the caches by so much that a large target is better written past
+/// them.
 bool suits_streaming(const Plan& plan);
 
 /// The elements in a patch, unless memory calls for a tile.

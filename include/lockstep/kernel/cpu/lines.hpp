@@ -109,6 +109,17 @@ struct ReduceLoops {
   Squeeze squeeze;
 };
 
+struct Piling;
+
+/// For sums whose values are narrower than 32 bits, and whose totals have 64.
+struct NarrowSums {
+  void (*pile)(void* results, const Piling* job);
+  bool gives_doubles;
+};
+
+template <class T>
+NarrowSums narrow_sums_of(bool gives_doubles);
+
 /// A leaf is a register of whole lines, or else of as many rows as a power of two that fit.
 struct ScanLeaves {
   std::int64_t rows;
@@ -154,6 +165,9 @@ inline constexpr std::int64_t most_lanes = 16;
 // No size is zero, and results are dense. With 0 threads, the default number.
 void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
                 void* results, int threads);
+/// The producer gives the narrow values, and the loops add their totals.
+void cpu_sum_narrow(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
+                    const NarrowSums& sums, void* results, int threads);
 void cpu_scan(const Producer& producer, const Lines& lines, const ScanLoops& loops, void* results,
               int threads);
 
