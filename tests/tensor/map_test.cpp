@@ -1,4 +1,6 @@
 // Users' functors, and sub-expressions that are used twice.
+#include <optional>
+
 #include "support/device.hpp"
 #include "support/random.hpp"
 
@@ -18,6 +20,14 @@ DEVICE_TEST(Map, GivesTheBitsOfTheSameExpression) {
   const auto counts = on_device(Random(4).many<std::uint8_t>(1001));
   EXPECT_EQ(ls::checksum(ls::map(LeakyExp{0.1F}, x, counts)),
             ls::checksum(ls::where(x > 0, ls::exp(x), x * 0.1F + (counts + 1))));
+}
+
+// nvcc spells such types out for the host's compiler.
+DEVICE_TEST(Expression, HasATypeThatUsersCanName) {
+  const auto x = on_device(std::vector<float>{1, 2});
+  const auto padded = ls::pad(x, 1);
+  const std::optional<decltype(padded)> kept(padded);
+  EXPECT_EQ(ls::to_vector(*kept), (std::vector<float>{0, 1, 2, 0}));
 }
 
 DEVICE_TEST(Twins, AreReusedOnlyWhenTheirValuesAreEqual) {

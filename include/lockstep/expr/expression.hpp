@@ -67,7 +67,7 @@ class Expression {
 
   /// For immediate use: they may not keep the memory alive.
   decltype(auto) operands() const {
-    if constexpr (indexing.boxed()) {
+    if constexpr (is_boxed(indexing)) {
       return (held_);
     } else {
       detail::OperandList<detail::Operand, Formula::operands> widened;
@@ -91,7 +91,7 @@ class Expression {
   /// With `Mixes`, the map moves one old axis by several new ones.
   template <int NewRank, bool Mixes = false>
   auto reindexed(const detail::AxisMap& map) const {
-    return detail::rewritten<NewRank, indexing.plus(0, Mixes)>(
+    return detail::rewritten<NewRank, with_terms(indexing, 0, Mixes)>(
         *this, [&](std::span<detail::Operand> operands, const detail::Shape& /*old_shape*/) {
           reindex(operands, map);
           return map.shape;
@@ -101,7 +101,8 @@ class Expression {
   const Expression& read_only() const { return *this; }
 
  private:
-  using Held = std::conditional_t<indexing.boxed(), detail::Operand, detail::StridedOperand<Rank>>;
+  using Held =
+      std::conditional_t<is_boxed(indexing), detail::Operand, detail::StridedOperand<Rank>>;
 
   Formula formula_;
   detail::Shape shape_;

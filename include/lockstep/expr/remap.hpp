@@ -10,7 +10,7 @@ namespace detail {
 /// `change` rewrites the operands, adding at most `Terms` terms, and returns the new shape.
 template <int Rank, int Terms, bool Remaps = true, class A, class Change>
 auto remapped(A&& array, Change change) {
-  return rewritten<Rank, indexing_of<A>.plus(Terms, Remaps)>(std::forward<A>(array), change);
+  return rewritten<Rank, with_terms(indexing_of<A>, Terms, Remaps)>(std::forward<A>(array), change);
 }
 
 /// True throughout an array's shape, and false wherever a later change adds a bound that fails.
@@ -23,7 +23,7 @@ template <bool Remaps, class A, class T>
 auto padded(A&& array, std::span<const PadWidth> widths, PadMode mode, T fill) {
   // Where nothing is computed, the operand itself can supply the fill.
   constexpr bool is_plain =
-      indexing_of<A>.terms == 0 && std::same_as<FormulaOf<A>, Load<BitsOrValue<T>>>;
+      !is_boxed(indexing_of<A>) && std::same_as<FormulaOf<A>, Load<BitsOrValue<T>>>;
   const auto extended = [&]<class Inner>(Inner&& inner) {
     return remapped<rank_of<A>, rank_of<A>, Remaps>(
         std::forward<Inner>(inner), [&](Operands operands, const Shape& shape) {

@@ -39,23 +39,24 @@ struct Operand {
   std::shared_ptr<void> owner = nullptr;
 };
 
-/// A compile-time limit on the detours of an expression's operands, which sizes GPU kernels.
-struct Indexing {
-  int terms = 0;
-  /// Whether a term may be other than a bound on a single axis.
-  bool remaps = false;
+/// A compile-time limit on the detours of an expression's operands, which sizes GPU kernels: twice
+/// their terms, and 1 if a term may be other than a bound on a single axis. It is no struct, since
+/// nvcc cannot spell one in a type that a user names with `decltype`.
+enum class Indexing : int {};  // NOLINT(performance-enum-size)
 
-  constexpr bool boxed() const { return terms > 0; }
-  constexpr int remap_terms() const { return remaps ? terms : 0; }
+constexpr int terms_of(Indexing indexing) { return static_cast<int>(indexing) / 2; }
+constexpr bool remaps(Indexing indexing) { return static_cast<int>(indexing) % 2 != 0; }
+constexpr bool is_boxed(Indexing indexing) { return terms_of(indexing) > 0; }
+constexpr int remap_terms(Indexing indexing) { return remaps(indexing) ? terms_of(indexing) : 0; }
 
-  constexpr Indexing plus(int more_terms, bool more_remaps) const {
-    return {terms + more_terms, remaps || (more_remaps && terms + more_terms > 0)};
-  }
+constexpr Indexing with_terms(Indexing indexing, int more_terms, bool more_remaps) {
+  const int terms = terms_of(indexing) + more_terms;
+  return Indexing{2 * terms + (remaps(indexing) || (more_remaps && terms > 0) ? 1 : 0)};
+}
 
-  friend constexpr Indexing operator|(Indexing a, Indexing b) {
-    return {a.terms > b.terms ? a.terms : b.terms, a.remaps || b.remaps};
-  }
-};
+constexpr Indexing operator|(Indexing a, Indexing b) {
+  return with_terms(terms_of(a) > terms_of(b) ? a : b, 0, remaps(a) || remaps(b));
+}
 
 inline Operand dense_operand(const void* data, int element_size, const Shape& shape) {
   return {.data = data, .element_size = element_size, .address = {0, dense_strides(shape)}};

@@ -40,7 +40,7 @@ void write_unshared(const Operand& target, const Shape& shape, const Device& dev
 /// What may be small and dense enough to skip the planner, as far as its type tells.
 template <class Source>
 concept MaySkipPlan =
-    Array<Source> && DeviceOf<Source>::is_host && !indexing_of<Source>.boxed() &&
+    Array<Source> && DeviceOf<Source>::is_host && !is_boxed(indexing_of<Source>) &&
     FormulaOf<Source>::operands <= most_unplanned_sources && !has_twins<FormulaOf<Source>>;
 
 /// Returns false, and does nothing, unless all arrays are small, dense and of one shape. Their

@@ -165,7 +165,7 @@ void with_plain_reader(const Formula& formula, const LineLoops& loops, const Lin
       return;
     }
   }
-  use(ThreeLoopReader<Formula, indexing.boxed()>(formula, loops, tile));
+  use(ThreeLoopReader<Formula, is_boxed(indexing)>(formula, loops, tile));
 }
 
 /// Calls `use` with the fastest reader that suits the loops.
@@ -173,8 +173,8 @@ template <int Rank, Indexing indexing, bool Packs, class Formula, class Use>
 void with_line_reader(const Formula& formula, const LineLoops& loops, const LineTile& tile,
                       Use use) {
   constexpr int rank = Rank > 0 ? Rank : 1;
-  constexpr bool boxed = indexing.boxed();
-  constexpr int terms = indexing.remap_terms();
+  constexpr bool boxed = is_boxed(indexing);
+  constexpr int terms = remap_terms(indexing);
   if (loops.is_plain) {
     with_plain_reader<indexing, Packs>(formula, loops, tile, use);
   } else if (!loops.plan.fits_32_bits) {

@@ -44,8 +44,8 @@ inline constexpr int stepped_lanes = is_narrow<Formula> ? 16
 template <int TheRank, Indexing indexing, class Formula, class Device>
 void map(const Device& device, const Formula& formula, Plan plan) {
   constexpr int rank = TheRank > 0 ? TheRank : 1;
-  constexpr bool boxed = indexing.boxed();
-  constexpr int terms = indexing.remap_terms();
+  constexpr bool boxed = is_boxed(indexing);
+  constexpr int terms = remap_terms(indexing);
   constexpr int lanes = stepped_lanes<Formula>;
   if constexpr (terms > 0) {
     split_loops(plan, rank);
