@@ -221,6 +221,9 @@ TEST(CpuLines, SumNarrowIntegersPastWhat32BitsHold) {
       EXPECT_TRUE(ls::item(ls::all(ls::sum(rows > 0, 0) == length))) << inner;
     });
   }
+  for (std::int64_t length = 1 << 14; length <= 1 << 18; length *= 2) {
+    EXPECT_EQ(ls::item(ls::sum(x(ls::range(0, length)))), 65535 * length);
+  }
 }
 
 TEST(CpuLines, CountEveryByteThatIsNotZeroAsOneTruth) {

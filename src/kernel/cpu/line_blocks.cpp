@@ -57,6 +57,10 @@ std::optional<LineLayout> LineBlocks::layout_for() const {
   if (lines != whole_.outer && lines * whole_.length * whole_.inner < least_block) {
     return std::nullopt;
   }
+  if (const std::int64_t line = whole_.length * whole_.inner;
+      widens() && line < most_lanes && layout->outer_pitch != line) {
+    return std::nullopt;
+  }
   if (!takes_any_) {
     return layout->pitch == whole_.inner || whole_.inner >= 3 * most_lanes ? layout : std::nullopt;
   }
@@ -79,6 +83,8 @@ std::int64_t LineBlocks::capacity() const {
              (takes_any_ ? whole_.length > 4 : whole_.inner == 1 && whole_.length >= 128)) {
     patches = takes_any_ && whole_.length >= 128 && whole_.size() >= large_job ? 32 : 8;
   }
+  // A block may hold twice as much, and its sum of 16-bit integers must fit 32 bits.
+  patches = widens() && producer_.result_size == 2 ? std::min<std::int64_t>(patches, 4) : patches;
   return patches * capacity_for(plan_, producer_.result_size);
 }
 

@@ -66,6 +66,7 @@ class LineBlocks {
  private:
   std::optional<LineLayout> layout_for() const;
   std::int64_t capacity() const;
+  bool widens() const { return total_size_ > producer_.result_size; }
   bool has_strips() const {
     return takes_any_ && !layout_ && !wide_ && whole_.length > zipped_rows;
   }

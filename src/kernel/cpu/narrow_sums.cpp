@@ -1,70 +1,37 @@
 #include "kernel/cpu/narrow_sums.hpp"
 
-#include <numeric>
+#include "lockstep/kernel/cpu/reduce_loops.hpp"
 
 namespace lockstep::detail {
 namespace {
 
-/// The totals that are folded together, unless one line leaves more.
-constexpr std::int64_t piled_capacity = 2048;
+/// The elements that are folded together, unless one line leaves more.
+constexpr std::int64_t piled_capacity = 4096;
+/// In loads: storing a packet and folding it.
+constexpr std::int64_t cost_of_folding = 3;
 
-template <class T>
-struct PileLoop {
-  using Stored = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
+constexpr Monoid<std::int32_t, function::Add> addition{{}, 0};
 
-  template <class P>
-  static LOCKSTEP_HOST_INLINE P load(const std::byte* place, int count, std::int64_t ahead) {
-    prefetch(place, ahead);
-    const P values = cast_lanes<std::int32_t>(
-        load_some<typename P::template Of<Stored>>(reinterpret_cast<const Stored*>(place), count));
-    return std::same_as<T, bool> ? at_most(values, P(1)) : values;
+bool has_narrow_rows(Block block) { return block.inner < 3 * most_lanes; }
+
+/// More rows fill more lanes, but leave more to fold.
+std::int64_t rows_a_piece(Block block) {
+  const auto cost = [&](std::int64_t rows) {
+    return divide_up(rows * block.inner, most_lanes) *
+           (divide_up(block.length, rows) + (rows > 1 ? cost_of_folding : 0));
+  };
+  std::int64_t best = 1;
+  for (std::int64_t rows = 2; has_narrow_rows(block) && rows <= most_lanes; rows *= 2) {
+    best = std::ranges::min(best, std::min(rows, block.length), {}, cost);
   }
+  return best;
+}
 
-  template <class P>
-  static LOCKSTEP_HOST_INLINE void column(std::int64_t* results, const Stored* first, int count,
-                                          int rest, const Piling& job) {
-    const auto* next = reinterpret_cast<const std::byte*>(first);
-    const std::int64_t ahead = job.values.ahead;
-    P total(0);
-    std::int64_t left = job.pieces;
-    for (; left >= zipped_rows; left -= zipped_rows) {
-      P some[2] = {P(0), P(0)};
-      LOCKSTEP_UNROLL
-      for (int piece = 0; piece < zipped_rows; ++piece) {
-        some[piece % 2] = some[piece % 2] + load<P>(next + job.offsets[piece], count, ahead);
-      }
-      total = total + (some[0] + some[1]);
-      next += zipped_rows * job.values.pitch * std::int64_t{sizeof(T)};
-    }
-    for (std::int64_t piece = 0; piece < left; ++piece) {
-      total = total + load<P>(next + job.offsets[piece], count, ahead);
-    }
-    if (rest > 0) {
-      total = total + load<P>(next + job.offsets[left], rest, ahead);
-    }
-    job.gives_doubles
-        ? store_up_to(reinterpret_cast<double*>(results), cast_lanes<double>(total), count)
-        : store_up_to(results, cast_lanes<std::int64_t>(total), count);
-  }
-
-  template <class Isa>
-  static LOCKSTEP_HOST_INLINE void run(void* results, const Piling* shared_job) {
-    using P = OneRegister<std::int32_t, Isa>;
-    const Piling job = *shared_job;
-    auto* target = static_cast<std::int64_t*>(results);
-    for (std::int64_t line = 0; line < job.lines; ++line, target += job.width) {
-      const auto* const first =
-          static_cast<const Stored*>(job.values.first) + line * job.values.outer_pitch;
-      std::int64_t done = 0;
-      for (; done + P::size <= job.width; done += P::size) {
-        column<P>(target + done, first + done, P::size, lanes_for(job.rest - done, P::size), job);
-      }
-      if (done < job.width) {
-        column<P>(target + done, first + done, static_cast<int>(job.width - done), 0, job);
-      }
-    }
-  }
-};
+Block most_piled(Block largest) {
+  const std::int64_t rows = has_narrow_rows(largest) ? std::min(largest.length, most_lanes) : 1;
+  return {std::clamp<std::int64_t>(piled_capacity / (rows * largest.inner), 1, largest.outer), rows,
+          largest.inner};
+}
 
 }  // namespace
 
@@ -79,34 +46,20 @@ template NarrowSums narrow_sums_of<std::uint8_t>(bool);
 template NarrowSums narrow_sums_of<std::int16_t>(bool);
 template NarrowSums narrow_sums_of<std::uint16_t>(bool);
 
-std::int64_t NarrowFolder::rows_a_piece(Block block, std::int64_t pitch) {
-  const std::int64_t rows = pitch == block.inner && block.inner < 3 * most_lanes
-                                ? most_lanes / std::gcd(block.inner, most_lanes)
-                                : 1;
-  return block.length < 2 * rows ? block.length : rows;
-}
-
-// The last block of a long line may be short, and so leave more rows than the others.
-NarrowFolder::NarrowFolder(const ReduceLoops& loops, const NarrowSums& sums, int element_size,
-                           Block largest)
+NarrowFolder::NarrowFolder(const NarrowSums& sums, int element_size, Block largest)
     : sums_(sums),
+      wide_(sums.gives_doubles ? Piled::as_double : Piled::as_int64),
       element_size_(element_size),
-      piled_{std::clamp<std::int64_t>(
-                 piled_capacity / (rows_a_piece(largest, largest.inner) * largest.inner), 1,
-                 largest.outer),
-             std::min(largest.length, largest.inner < 3 * most_lanes ? 2 * most_lanes : 1),
-             largest.inner},
-      buffer_(1, piled_.size()),
-      folder_(loops, 8, piled_) {}
+      piled_(most_piled(largest)),
+      buffers_(2, piled_.size()),
+      loops_(make_reduce_loops(addition)),
+      folder_(loops_, sizeof(std::int32_t), piled_) {}
 
 void NarrowFolder::zip(void* totals, const PlacedBlock& placed) const {
-  Piling job{{placed.rows[0], 0, 0, placed.values.ahead},
-             1,
-             placed.block.inner,
-             0,
-             placed.block.length,
-             {},
-             sums_.gives_doubles};
+  Piling job{.values = {placed.rows[0], 0, 0, placed.values.ahead},
+             .width = placed.block.inner,
+             .pieces = placed.block.length,
+             .results = wide_};
   for (std::int64_t row = 0; row < placed.block.length; ++row) {
     job.offsets[row] = static_cast<const std::byte*>(placed.rows[row]) -
                        static_cast<const std::byte*>(placed.rows[0]);
@@ -114,17 +67,25 @@ void NarrowFolder::zip(void* totals, const PlacedBlock& placed) const {
   sums_.pile(totals, &job);
 }
 
+void NarrowFolder::widen(void* totals, std::int64_t count) const {
+  const Piling job{.values = {buffers_[1], 0, 0}, .width = count, .results = wide_};
+  dispatch<PileLoop<std::int32_t>>(totals, &job);
+}
+
 void NarrowFolder::fold(void* totals, const PlacedBlock& placed) {
   const auto [outer, length, inner] = placed.block;
-  const std::int64_t rows = rows_a_piece(placed.block, placed.values.pitch);
-  Piling job{placed.values, 0,  rows * inner,       length % rows * inner,
-             length / rows, {}, sums_.gives_doubles};
+  // Lines that are shorter than a packet, and follow each other, share their packets.
+  const bool are_one = length * inner < most_lanes && placed.values.outer_pitch == length * inner;
+  const std::int64_t rows = are_one ? length : rows_a_piece(placed.block);
+  Piling job{.values = placed.values,
+             .width = 0,
+             .rest = length % rows * inner,
+             .pieces = length / rows,
+             .results = rows == 1 ? wide_ : Piled::as_int32};
   job.values.pitch *= rows;
   for (int piece = 0; piece < zipped_rows; ++piece) {
     job.offsets[piece] = piece * job.values.pitch * element_size_;
   }
-  // Lines that are only widened, and follow each other, share their packets.
-  const bool are_one = rows == length && job.values.outer_pitch == rows * inner;
   for (std::int64_t line = 0; line < outer; line += piled_.outer) {
     const Block part{std::min(piled_.outer, outer - line), rows, inner};
     job.values.first = static_cast<const std::byte*>(placed.values.first) +
@@ -132,9 +93,10 @@ void NarrowFolder::fold(void* totals, const PlacedBlock& placed) {
     job.lines = are_one ? 1 : part.outer;
     job.width = are_one ? part.size() : rows * inner;
     void* const place = static_cast<std::int64_t*>(totals) + line * inner;
-    sums_.pile(rows == 1 ? place : buffer_[0], &job);
+    sums_.pile(rows == 1 ? place : buffers_[0], &job);
     if (rows > 1) {
-      folder_.fold(place, {part, dense_block(buffer_[0], part)});
+      folder_.fold(buffers_[1], {part, dense_block(buffers_[0], part)});
+      widen(place, part.outer * inner);
     }
   }
 }

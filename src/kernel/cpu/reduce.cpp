@@ -26,9 +26,9 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
     LineBlocks::Reader reader(blocks);
     const Block folded = blocks.is_wide() ? Block{1, 1, 1} : largest;
     BlockFolder folder(loops, size, narrow != nullptr ? Block{1, 1, 1} : folded);
-    const auto widener = narrow == nullptr ? nullptr
-                                           : std::make_unique<NarrowFolder>(
-                                                 loops, *narrow, producer.result_size, folded);
+    const auto widener =
+        narrow == nullptr ? nullptr
+                          : std::make_unique<NarrowFolder>(*narrow, producer.result_size, folded);
     RowStack stack(loops, stacks ? largest.inner : 1, LineBlocks::most_blocks);
     for (std::int64_t index = first; index < end; ++index) {
       const LineBlocks::Task task = blocks.task(index);

@@ -1,0 +1,94 @@
+// Adds pieces of narrow integers place by place, in 32-bit lanes.
+#pragma once
+
+#include "lockstep/kernel/cpu/lines.hpp"
+
+namespace lockstep::detail {
+
+enum class Piled : std::uint8_t { as_int32, as_int64, as_double };
+
+/// Lines in pieces of whole rows. The pieces of a line become one.
+struct Piling {
+  /// With the pitch of pieces.
+  Pitched values;
+  std::int64_t lines = 1;
+  /// In elements: of a piece, and of one more that is cut short.
+  std::int64_t width;
+  std::int64_t rest = 0;
+  std::int64_t pieces = 1;
+  /// In bytes, from a piece to each of the next few.
+  std::int64_t offsets[zipped_rows]{};
+  Piled results;
+};
+
+template <class T>
+struct PileLoop {
+  using Stored = std::conditional_t<std::same_as<T, bool>, std::uint8_t, T>;
+
+  template <class P>
+  static LOCKSTEP_HOST_INLINE P load(const std::byte* place, int count, std::int64_t ahead) {
+    prefetch(place, ahead);
+    const P values = cast_lanes<std::int32_t>(
+        load_some<typename P::template Of<Stored>>(reinterpret_cast<const Stored*>(place), count));
+    return std::same_as<T, bool> ? at_most(values, P(1)) : values;
+  }
+
+  template <class P>
+  static LOCKSTEP_HOST_INLINE P column(const Stored* first, int count, int rest,
+                                       const Piling& job) {
+    const auto* next = reinterpret_cast<const std::byte*>(first);
+    const std::int64_t ahead = job.values.ahead;
+    if (job.pieces == 1 && job.rest == 0) {
+      return load<P>(next, count, ahead);
+    }
+    P total(0);
+    std::int64_t left = job.pieces;
+    for (; left >= zipped_rows; left -= zipped_rows) {
+      P some[2] = {P(0), P(0)};
+      LOCKSTEP_UNROLL
+      for (int piece = 0; piece < zipped_rows; ++piece) {
+        some[piece % 2] = some[piece % 2] + load<P>(next + job.offsets[piece], count, ahead);
+      }
+      total = total + (some[0] + some[1]);
+      next += zipped_rows * job.values.pitch * std::int64_t{sizeof(T)};
+    }
+    for (std::int64_t piece = 0; piece < left; ++piece) {
+      total = total + load<P>(next + job.offsets[piece], count, ahead);
+    }
+    return rest > 0 ? total + load<P>(next + job.offsets[left], rest, ahead) : total;
+  }
+
+  template <class P, class Result>
+  static LOCKSTEP_HOST_INLINE void pile(Result* target, const Piling& job) {
+    const std::int64_t whole = job.width & -P::size;
+    const auto last = static_cast<int>(job.width - whole);
+    const int last_rest = lanes_for(job.rest - whole, P::size);
+    const auto* first = static_cast<const Stored*>(job.values.first);
+    for (std::int64_t line = 0; line < job.lines; ++line, target += job.width) {
+      const Stored* const values = first + line * job.values.outer_pitch;
+      for (std::int64_t done = 0; done != whole; done += P::size) {
+        const int rest = job.rest == 0 ? 0 : lanes_for(job.rest - done, P::size);
+        cast_lanes<Result>(column<P>(values + done, P::size, rest, job)).store(target + done);
+      }
+      if (last != 0) {
+        store_up_to(target + whole,
+                    cast_lanes<Result>(column<P>(values + whole, last, last_rest, job)), last);
+      }
+    }
+  }
+
+  template <class Isa>
+  static LOCKSTEP_HOST_INLINE void run(void* results, const Piling* shared_job) {
+    using P = OneRegister<std::int32_t, Isa>;
+    const Piling job = *shared_job;
+    if (job.results == Piled::as_int32) {
+      pile<P>(static_cast<std::int32_t*>(results), job);
+    } else if (job.results == Piled::as_int64) {
+      pile<P>(static_cast<std::int64_t*>(results), job);
+    } else {
+      pile<P>(static_cast<double*>(results), job);
+    }
+  }
+};
+
+}  // namespace lockstep::detail
