@@ -306,7 +306,7 @@ TEST(CpuLines, ReduceAFormulaAsTheyDoItsValues) {
   const auto values = random.moderate<float>(300'000);
   for (int round = 0; round < 150 && !HasFailure(); ++round) {
     const std::int64_t inner = random.one_in(2) ? 1 : random.between(1, 1 << random.between(1, 9));
-    // Lengths at, and just past, the multiples at which strips end.
+    // Lengths at, and just past, the multiples at which portions end.
     const std::int64_t length = std::min((random.between(1, 5) << random.between(1, 15)) +
                                              random.between(0, 5) * random.between(0, 1),
                                          300'000 / inner);

@@ -11,8 +11,8 @@ namespace {
 /// In elements: a block that repays its calls, and a job that still has many of the largest.
 constexpr std::int64_t least_block = 1024;
 constexpr std::int64_t large_job = 1 << 22;
-/// How much larger a block is if only its shortened strips are kept.
-constexpr std::int64_t growth_with_strips = 8;
+/// How much larger a block is if only its shortened portions are kept.
+constexpr std::int64_t growth_with_portions = 8;
 /// In bytes: rows that lie closer are better copied together than loaded one by one.
 constexpr std::int64_t close_rows = 24;
 /// In bytes: how far to prefetch in wide rows, unless the hardware is left to it, and in a block.
@@ -29,8 +29,8 @@ LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, 
       total_size_(needs.total_size),
       layout_(layout_for()),
       wide_(zipped_rows * whole.inner > capacity()),
-      block_(block_for(capacity() * (has_strips() ? growth_with_strips : 1))),
-      strip_(has_strips() ? block_for(strip_capacity()) : block_),
+      block_(block_for(capacity() * (has_portions() ? growth_with_portions : 1))),
+      portion_(has_portions() ? block_for(portion_capacity()) : block_),
       segment_(block_.length * blocks_a_segment(needs.threads)),
       segments_(divide_up(whole.length, segment_)),
       strips_(divide_up(whole.inner, block_.inner)),
@@ -88,8 +88,8 @@ std::int64_t LineBlocks::capacity() const {
   return patches * capacity_for(plan_, producer_.result_size);
 }
 
-/// Memory is idle while a strip is folded, unless what was prefetched for it is still on its way.
-std::int64_t LineBlocks::strip_capacity() const {
+/// Memory is idle while a portion is folded, unless what was prefetched for it is still on its way.
+std::int64_t LineBlocks::portion_capacity() const {
   const int halvings = distinct_sources(plan_) > 1 && outgrows_cache(plan_) ? 1 : 0;
   return std::max(capacity_for(plan_, producer_.result_size) >> halvings,
                   zipped_rows * whole_.inner);
@@ -157,13 +157,13 @@ LineBlocks::Task LineBlocks::task(std::int64_t index) const {
 
 LineBlocks::Reader::Reader(const LineBlocks& blocks)
     : blocks_(blocks),
-      shortened_(1, blocks.has_strips() && blocks.strip_.size() < blocks.block_.size()
+      shortened_(1, blocks.has_portions() && blocks.portion_.size() < blocks.block_.size()
                         ? (blocks.block_.size() + most_lanes) * blocks.producer_.result_size / 8 + 1
                         : 0) {
   const bool wide = blocks.wide_;
   for (int row = 0; !blocks.layout_ && row < (wide ? blocks.block_.length : 1); ++row) {
     readers_[row] = std::make_unique<SequenceReader>(
-        blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.strip_.size(),
+        blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.portion_.size(),
         wide ? blocks.whole_.inner : 0);
   }
 }
@@ -175,20 +175,20 @@ Block LineBlocks::Reader::block_at(const Task& task, std::int64_t at) const {
 
 PlacedBlock LineBlocks::Reader::read(const Task& task, std::int64_t at, const BlockFolder& folder) {
   const Block block = block_at(task, at);
-  const Block strip = blocks_.strip_;
-  if (!blocks_.has_strips() || block.size() <= strip.size()) {
+  const Block portion = blocks_.portion_;
+  if (!blocks_.has_portions() || block.size() <= portion.size()) {
     return read(task, at);
   }
   const std::int64_t size = blocks_.producer_.result_size;
   auto* next = static_cast<std::byte*>(shortened_[0]);
   std::int64_t position = task.position + at * block.inner;
   std::int64_t length = 0;
-  PlacedBlock part{strip, {}};
-  for (std::int64_t line = 0; line < block.outer; line += strip.outer) {
+  PlacedBlock part{portion, {}};
+  for (std::int64_t line = 0; line < block.outer; line += portion.outer) {
     length = 0;
-    for (std::int64_t row = 0; row < block.length; row += strip.length) {
-      part.block.outer = std::min(strip.outer, block.outer - line);
-      part.block.length = std::min(strip.length, block.length - row);
+    for (std::int64_t row = 0; row < block.length; row += portion.length) {
+      part.block.outer = std::min(portion.outer, block.outer - line);
+      part.block.length = std::min(portion.length, block.length - row);
       const std::int64_t count = part.block.size();
       part.values = dense_block(readers_[0]->read(position, count), part.block);
       part.values.ahead = readers_[0]->is_in_place() ? blocks_.ahead_ : 0;

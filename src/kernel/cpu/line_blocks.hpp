@@ -67,10 +67,10 @@ class LineBlocks {
   std::optional<LineLayout> layout_for() const;
   std::int64_t capacity() const;
   bool widens() const { return total_size_ > producer_.result_size; }
-  bool has_strips() const {
+  bool has_portions() const {
     return takes_any_ && !layout_ && !wide_ && whole_.length > zipped_rows;
   }
-  std::int64_t strip_capacity() const;
+  std::int64_t portion_capacity() const;
   Block block_for(std::int64_t capacity) const;
   std::int64_t blocks_a_segment(int threads) const;
   std::int64_t distance_ahead() const;
@@ -85,7 +85,7 @@ class LineBlocks {
   bool wide_;
   Block block_;
   /// What is computed at once, and shortened while it is in the first-level cache.
-  Block strip_;
+  Block portion_;
   /// The length of a task's part of its lines.
   std::int64_t segment_;
   std::int64_t segments_;
