@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/handover.hpp"
 #include "core/message.hpp"
 #include "lockstep/core/error.hpp"
 #include "lockstep/device/cpu.hpp"
@@ -29,12 +30,12 @@ class Spares {
   /// Null if none has this size.
   void* take(std::size_t bytes) {
     for (std::atomic<void*>& place : places_) {
-      void* const memory = place.exchange(nullptr);
+      void* const memory = trade(place, nullptr);
       if (memory != nullptr && std::memcmp(memory, &bytes, sizeof(bytes)) == 0) {
         return memory;
       }
       if (memory != nullptr) {
-        std::free(place.exchange(memory));
+        std::free(trade(place, memory));
       }
     }
     return nullptr;
@@ -44,19 +45,27 @@ class Spares {
   void keep(void* memory, std::size_t bytes) {
     std::memcpy(memory, &bytes, sizeof(bytes));
     for (std::atomic<void*>& place : places_) {
-      memory = memory == nullptr ? nullptr : place.exchange(memory);
+      memory = memory == nullptr ? nullptr : trade(place, memory);
     }
     std::free(memory);
   }
 
   void clear() {
     for (std::atomic<void*>& place : places_) {
-      std::free(place.exchange(nullptr));
+      std::free(trade(place, nullptr));
     }
   }
 
  private:
+  void* trade(std::atomic<void*>& place, void* memory) {
+    handover_.release();
+    void* const other = place.exchange(memory);
+    handover_.acquire();
+    return other;
+  }
+
   std::array<std::atomic<void*>, 4> places_{};
+  detail::Handover handover_;
 };
 
 constinit Spares medium_spares;

@@ -10,12 +10,10 @@
 #include <new>
 #include <string>
 
+#include "core/handover.hpp"
 #include "core/message.hpp"
 #include "lockstep/core/error.hpp"
 #include "lockstep/packet/environment.hpp"
-
-extern "C" __attribute__((weak)) void __tsan_release(void* address);
-extern "C" __attribute__((weak)) void __tsan_acquire(void* address);
 
 namespace lockstep::detail {
 namespace {
@@ -46,22 +44,6 @@ void survive_fork() {
 }
 
 [[maybe_unused]] const bool ready_for_fork = (survive_fork(), true);
-
-/// What a thread did before `release` happens before what any does after `acquire`. OpenMP sees to
-/// that, but ThreadSanitizer, in a program that has it, cannot see into OpenMP and must be told.
-struct Handover {
-  void release() {
-    if (__tsan_release != nullptr) {
-      __tsan_release(this);
-    }
-  }
-
-  void acquire() {
-    if (__tsan_acquire != nullptr) {
-      __tsan_acquire(this);
-    }
-  }
-};
 
 void run_on_team(int threads, std::int64_t tasks,
                  const std::function<void(std::int64_t, std::int64_t)>& work) {
