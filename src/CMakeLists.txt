@@ -49,7 +49,7 @@ if(LOCKSTEP_SANITIZE)
   # Instrumented code takes several times longer to optimise.
   set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
   # These inline so much that instrumenting them takes minutes each. Guard pages check their bounds.
-  set_property(SOURCE kernel/cpu/common_loops.cpp kernel/cpu/places.cpp kernel/cpu/rows.cpp
-    kernel/cpu/transposer.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+  set_property(SOURCE kernel/cpu/common_loops.cpp kernel/cpu/narrow_sums.cpp kernel/cpu/places.cpp
+    kernel/cpu/rows.cpp kernel/cpu/transposer.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
   target_link_options(lockstep INTERFACE ${sanitize})
 endif()
