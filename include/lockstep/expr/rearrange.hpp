@@ -28,7 +28,7 @@ auto transpose(A&& array) {
 
 /// Axis k of the result is axis order[k] of the array.
 template <detail::Array A>
-auto transpose(A&& array, const detail::IntegerList<detail::rank_of<A>>& order) {
+auto transpose(A&& array, const detail::AxisOrder<detail::rank_of<A>>& order) {
   return array.template reindexed<detail::rank_of<A>>(
       detail::transpose_map(array.dimensions(), order));
 }

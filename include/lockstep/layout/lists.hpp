@@ -87,8 +87,12 @@ struct PadWidthsOf<std::integer_sequence<int, Axis...>> {
   std::array<PadWidth, sizeof...(Axis)> widths;
 };
 
+// For parameters whose rank is another argument's. Without type_identity_t, clang 22 tries to
+// deduce it from theirs too, and refuses any that needs converting.
 template <int Rank>
-using PadWidths = PadWidthsOf<std::make_integer_sequence<int, Rank>>;
+using PadWidths = std::type_identity_t<PadWidthsOf<std::make_integer_sequence<int, Rank>>>;
+template <int Rank>
+using AxisOrder = std::type_identity_t<IntegerList<Rank>>;
 
 }  // namespace lockstep::detail
 
