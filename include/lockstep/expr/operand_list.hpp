@@ -65,7 +65,7 @@ LooseOperands(Held*, int) -> LooseOperands<Held>;
 
 template <class Held, int Count>
 struct LongList : std::vector<Held> {
-  LongList() : std::vector<Held>(Count) {}
+  LongList() : std::vector<Held>(Count) {}  // NOLINT(*-use-equals-default): it has Count.
 };
 
 /// A long list is on the heap: all the temporaries of a statement live until its end, and their

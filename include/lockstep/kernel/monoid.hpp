@@ -6,6 +6,8 @@
 // element itself, combined with its left sibling at each level of the tree from the leaves up.
 #pragma once
 
+#include "lockstep/expr/operations.hpp"
+
 namespace lockstep::detail {
 
 /// `op` takes the earlier operand first. Combining with `identity` changes nothing.
@@ -14,5 +16,9 @@ struct Monoid {
   Op op;
   T identity;
 };
+
+/// -0 is the one value that changes no sum.
+template <class T>
+inline constexpr Monoid<T, function::Add> addition{{}, static_cast<T>(-T(0))};
 
 }  // namespace lockstep::detail

@@ -14,10 +14,6 @@ using Accumulated =
     std::conditional_t<Element<T> && !Real<T>,
                        IntegerOfSize<8, std::is_signed_v<T> || std::same_as<T, bool>>, T>;
 
-/// -0 is the one value that changes no sum.
-template <class T>
-inline constexpr Monoid<T, function::Add> addition{{}, static_cast<T>(-T(0))};
-
 template <class T>
 inline constexpr Monoid<T, function::Multiply> multiplication{{}, 1};
 

@@ -62,7 +62,7 @@ std::optional<LineLayout> LineBlocks::layout_for() const {
     return std::nullopt;
   }
   if (!takes_any_) {
-    return layout->pitch == whole_.inner || whole_.inner >= 3 * most_lanes ? layout : std::nullopt;
+    return layout->pitch == whole_.inner || whole_.inner >= least_lone_row ? layout : std::nullopt;
   }
   // Rows that no register holds together take a load each. A copy takes fewer if they lie close.
   const int size = producer_.result_size;

@@ -2,6 +2,7 @@
 
 #include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/copier.hpp"
+#include "kernel/cpu/footprint.hpp"
 #include "lockstep/device/cpu.hpp"
 #include "lockstep/plan/slot_order.hpp"
 
@@ -87,6 +88,7 @@ void LineOrder::run(void* results, int result_size, int threads,
                     const std::function<void(const Plan&, Block, void*)>& reduce) const {
   Plan plan = make_plan(lines_.shape, lines_.sources, {}, map_);
   split_loops(plan);
+  plan = with_footprint(std::move(plan));
   if (keeps_order_) {
     reduce(plan, whole_, results);
     return;

@@ -25,7 +25,7 @@ void map_patches(const Assignment& job, Plan plan) {
   const Patches patches(plan.loops, patch_shape, choose_visits(plan, patch_shape));
   // Lines that were just read need no streaming.
   const bool streams =
-      job.is_cold && suits_streaming(plan, plan.loops, patch_shape) &&
+      suits_streaming(plan, plan.loops, patch_shape) &&
       std::ranges::find(job.sources, job.target.data, &Operand::data) == job.sources.end();
   parallel_for(patches.count(), job.shape.size(), job.threads,
                [&](std::int64_t first, std::int64_t end) {
@@ -35,7 +35,7 @@ void map_patches(const Assignment& job, Plan plan) {
                    writer.emplace(written, plan.loops, patch_shape,
                                   streams ? &reader.share_errands() : nullptr);
                  }
-                 Patch patch = patches.at(first, job.is_cold);
+                 Patch patch = patches.at(first, outgrows_cache(plan));
                  for (std::int64_t index = first; index < end; ++index, patches.advance(patch)) {
                    writer ? writer->write(patch, reader.read(patch, writer->buffer()))
                           : reader.write_target(patch);
@@ -51,7 +51,9 @@ void run_assignment(Assignment job) {
   }
   Plan plan = plan_assignment(job.shape, job.sources, job.target);
   split_loops(plan);
-  job.is_cold = job.is_cold || outgrows_cache(plan);
+  plan = with_footprint(std::move(plan));
+  plan.footprint = std::max(plan.footprint, job.is_cold ? last_level_bytes : 0);
+  job.is_cold = outgrows_cache(plan);
   if (!map_parts(job) && !map_through_slabs(job, plan)) {
     map_patches(job, std::move(plan));
   }

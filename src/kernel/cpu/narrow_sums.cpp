@@ -10,9 +10,7 @@ constexpr std::int64_t piled_capacity = 4096;
 /// In loads: storing a packet and folding it.
 constexpr std::int64_t cost_of_folding = 3;
 
-constexpr Monoid<std::int32_t, function::Add> addition{{}, 0};
-
-bool has_narrow_rows(Block block) { return block.inner < 3 * most_lanes; }
+bool has_narrow_rows(Block block) { return block.inner < least_lone_row; }
 
 /// More rows fill more lanes, but leave more to fold.
 std::int64_t rows_a_piece(Block block) {
@@ -52,7 +50,7 @@ NarrowFolder::NarrowFolder(const NarrowSums& sums, int element_size, Block large
       element_size_(element_size),
       piled_(most_piled(largest)),
       buffers_(2, piled_.size()),
-      loops_(make_reduce_loops(addition)),
+      loops_(make_reduce_loops(addition<std::int32_t>)),
       folder_(loops_, sizeof(std::int32_t), piled_) {}
 
 void NarrowFolder::zip(void* totals, const PlacedBlock& placed) const {

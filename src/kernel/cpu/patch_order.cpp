@@ -15,7 +15,7 @@ constexpr std::int64_t costly_copy = 4096;
 /// Patches follow these. Memory reads faster if each continues the last one's runs, which streamed
 /// writes do not need.
 Slots leading_strides(const Plan& plan) {
-  for (std::size_t at = 0; at < plan.sources.size() && suits_streaming(plan); ++at) {
+  for (std::size_t at = 0; at < plan.sources.size() && dwarfs_cache(plan); ++at) {
     const auto strides = OperandReader::strides_of(plan.sources[at], plan.loops);
     if (strides && std::count(strides->begin(), strides->begin() + plan.loops.rank, 0) == 0) {
       return *strides;

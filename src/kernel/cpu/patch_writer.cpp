@@ -14,7 +14,7 @@ constexpr std::int64_t shortest_streamed_run = 256;
 
 bool suits_streaming(const Plan& plan, const Shape& loops, const Shape& patch_shape) {
   const Access& target = plan.targets[0];
-  if (!suits_streaming(plan) || !StreamWriter::pays_for(loops.size() * target.element_size)) {
+  if (!dwarfs_cache(plan) || !StreamWriter::pays_for(loops.size() * target.element_size)) {
     return false;
   }
   const Slots order = fastest_first(patch_shape, target.address.slopes);

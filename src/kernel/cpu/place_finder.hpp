@@ -13,7 +13,7 @@ template <class T, bool Largest>
 class PlaceFinder {
  public:
   explicit PlaceFinder(Block largest)
-      : joined_(largest.inner > 1 && largest.inner < 3 * most_lanes &&
+      : joined_(largest.inner > 1 && largest.inner < least_lone_row &&
                         largest.length >= 16 * most_lanes
                     ? most_lanes
                     : 1),

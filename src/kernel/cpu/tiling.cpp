@@ -19,12 +19,6 @@ constexpr std::int64_t tile_bytes = 24 << 10;
 /// How often a broadcast source is read, if it is to count as small.
 constexpr std::int64_t many_repeats = 16;
 
-/// What a job can count on of the last-level cache.
-constexpr std::int64_t cache_bytes = 16 << 20;
-
-/// Of a smaller job, the last-level cache may keep much of the target.
-constexpr std::int64_t least_streamed_job = 48 << 20;
-
 /// Addresses this far apart share a set of the first-level cache.
 constexpr std::int64_t cache_way = 4096;
 
@@ -34,26 +28,6 @@ int widest_element(const Plan& plan, int result_size) {
     widest = std::max(widest, source.element_size);
   }
   return widest;
-}
-
-/// About those of the cache lines that it touches.
-std::int64_t bytes_of(const Access& access, const Shape& loops) {
-  if (access.counts) {
-    return 0;
-  }
-  const Course course(access, loops, 0);
-  auto run = static_cast<double>(access.element_size);
-  double runs = 1;
-  for (int at = 0; at < loops.rank; ++at) {
-    const auto slot = static_cast<int>(course.order[at]);
-    const auto stride = std::abs(static_cast<double>(course.strides[slot])) * access.element_size;
-    const auto extent = static_cast<double>(loops.extents[slot]);
-    stride <= run + cache_line ? run += stride * (extent - 1) : runs *= extent;
-  }
-  // Terms may lead anywhere.
-  const double least =
-      access.terms.empty() ? 0 : static_cast<double>(loops.size()) * access.element_size;
-  return static_cast<std::int64_t>(std::min(std::max(runs * (run + cache_line), least), 0x1p44));
 }
 
 std::vector<Course> courses_of(const Plan& plan) {
@@ -107,7 +81,7 @@ std::pair<int, double> shortest(const std::vector<Course>& courses, const Shape&
 bool leaves_memory_idle(const Plan& plan, const Producer& producer) {
   const bool is_flat = plan.loops.rank == 1;
   if (producer.buffers == 0) {
-    return is_flat && distinct_sources(plan) > 1 && suits_streaming(plan);
+    return is_flat && distinct_sources(plan) > 1 && dwarfs_cache(plan);
   }
   const bool is_one_call = is_flat && producer.buffers <= 2;
   return !is_one_call && outgrows_cache(plan);
@@ -159,31 +133,6 @@ Shape consecutive_patch(const Plan& plan, std::int64_t capacity, bool single_row
 std::int64_t distinct_sources(const Plan& plan) {
   return std::ranges::count_if(plan.sources,
                                [&](const Access& source) { return !plan.repeats(source); });
-}
-
-std::int64_t bytes_touched(const Plan& plan) {
-  std::int64_t bytes = 0;
-  for (const Access& target : plan.targets) {
-    bytes += bytes_of(target, plan.loops);
-  }
-  for (const Access& source : plan.sources) {
-    bytes += plan.repeats(source) ? 0 : bytes_of(source, plan.loops);
-  }
-  return bytes;
-}
-
-bool outgrows_cache(const Plan& plan) {
-  const std::int64_t arrays = std::ssize(plan.sources) + std::ssize(plan.targets);
-  return plan.loops.size() >= cache_bytes / (2 * cache_line * std::max<std::int64_t>(arrays, 1)) &&
-         bytes_touched(plan) >= cache_bytes;
-}
-
-bool stays_cached(const Access& access, const Shape& loops) {
-  return bytes_of(access, loops) <= second_level_bytes;
-}
-
-bool suits_streaming(const Plan& plan) {
-  return outgrows_cache(plan) && bytes_touched(plan) >= least_streamed_job;
 }
 
 std::int64_t capacity_for(const Plan& plan, int result_size) {

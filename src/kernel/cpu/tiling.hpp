@@ -1,28 +1,12 @@
 // Chooses the shape of a plan's patches.
 #pragma once
 
+#include "kernel/cpu/footprint.hpp"
 #include "lockstep/kernel/cpu/producer.hpp"
-#include "lockstep/plan/plan.hpp"
 
 namespace lockstep::detail {
 
-/// What a job can count on of the second-level cache.
-inline constexpr std::int64_t second_level_bytes = 256 << 10;
-
 std::int64_t distinct_sources(const Plan& plan);
-
-/// About the bytes of the cache lines that the arrays touch.
-std::int64_t bytes_touched(const Plan& plan);
-
-/// Whether the arrays are too large to stay in the last-level cache, where prefetching only costs.
-bool outgrows_cache(const Plan& plan);
-
-/// Whether an array is small enough to stay in the second-level cache while others pass through.
-bool stays_cached(const Access& access, const Shape& loops);
-
-/// Whether the arrays outgrow the caches by so much that a large target is better written past
-/// them.
-bool suits_streaming(const Plan& plan);
 
 /// The elements in a patch, unless memory calls for a tile.
 std::int64_t capacity_for(const Plan& plan, int result_size);

@@ -161,6 +161,8 @@ struct ScanLoops {
 inline constexpr std::int64_t scan_step_along = 64;
 inline constexpr int scan_step_across = 8;
 inline constexpr std::int64_t most_lanes = 16;
+/// Shorter rows leave so many lanes idle that several are better taken as one.
+inline constexpr std::int64_t least_lone_row = 3 * most_lanes;
 
 // No size is zero, and results are dense. With 0 threads, the default number.
 void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
