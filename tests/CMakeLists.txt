@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(python.cmake)
+include(unity.cmake)
 
 add_library(lockstep_test_support INTERFACE)
 target_include_directories(lockstep_test_support INTERFACE . ../examples)
@@ -50,8 +51,9 @@ endfunction()
 add_custom_target(cuda_tests)
 
 function(lockstep_add_cuda_test name)
-  lockstep_as_cuda(sources ${ARGN})
-  lockstep_add_test(${name} ${sources})
+  # CMake has no unity builds for CUDA before 3.31.
+  lockstep_as_one_cuda(source ${name} ${ARGN})
+  lockstep_add_test(${name} ${source})
   target_link_libraries(${name} PRIVATE lockstep::cuda)
   target_compile_definitions(${name} PRIVATE LOCKSTEP_TEST_CUDA)
   add_dependencies(${name} numpy_cases)

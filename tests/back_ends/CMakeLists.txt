@@ -11,6 +11,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 find_package(GTest REQUIRED)
 include(${LOCKSTEP_BUILD}/back_end_targets.cmake)
 get_target_property(suite_sources lockstep::lockstep_device_suite INTERFACE_SOURCES)
+include(../unity.cmake)
 enable_testing()
 
 function(add_test_program name)

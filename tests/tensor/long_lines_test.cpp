@@ -4,17 +4,17 @@
 
 namespace {
 
-using Shape = std::array<std::int64_t, 3>;
+using Three = std::array<std::int64_t, 3>;
 
 /// [outer][length][inner]: from one line a tile to the most, and across several levels of blocks.
 /// Extremes cut even short lines into pieces.
-constexpr Shape shapes[] = {{1, 4'200'001, 1}, {3, 270'000, 1}, {1, 600'000, 3},
-                            {2, 9000, 70},     {1, 281, 3001},  {1, 32'768, 32},
-                            {120'000, 5, 1},   {1, 3, 200'000}, {9000, 27, 3}};
+constexpr Three long_shapes[] = {{1, 4'200'001, 1}, {3, 270'000, 1}, {1, 600'000, 3},
+                                 {2, 9000, 70},     {1, 281, 3001},  {1, 32'768, 32},
+                                 {120'000, 5, 1},   {1, 3, 200'000}, {9000, 27, 3}};
 
 template <class T, class Check>
 void for_each_shape(Check check) {
-  for (const Shape& shape : shapes) {
+  for (const Three& shape : long_shapes) {
     SCOPED_TRACE(testing::PrintToString(shape));
     const std::vector<T> values = Random(1).moderate<T>(shape[0] * shape[1] * shape[2]);
     const auto here = ls::view(values.data(), shape);

@@ -8,8 +8,9 @@ namespace {
 
 using Four = std::array<std::int64_t, 4>;
 
-constexpr Four shapes[] = {{5, 7, 3, 301},   {1, 70, 1, 513}, {33, 17, 9, 12}, {2, 3, 2, 4500},
-                           {3, 1, 40000, 1}, {130, 2, 5, 67}, {1, 1, 700, 139}};
+constexpr Four permuted_shapes[] = {{5, 7, 3, 301},  {1, 70, 1, 513},  {33, 17, 9, 12},
+                                    {2, 3, 2, 4500}, {3, 1, 40000, 1}, {130, 2, 5, 67},
+                                    {1, 1, 700, 139}};
 
 /// The strides of a dense array whose axes lie in memory in a random order.
 Four random_strides(Random& random, const Four& shape) {
@@ -46,7 +47,7 @@ std::vector<T> gathered(const std::vector<T>& memory, const Four& shape, const F
 template <class T, class Check>
 void for_each_layout(Check check) {
   Random random(1);
-  for (const Four& shape : shapes) {
+  for (const Four& shape : permuted_shapes) {
     const std::int64_t size = shape[0] * shape[1] * shape[2] * shape[3];
     const std::vector<T> memory = ls::Real<T> ? random.moderate<T>(size) : random.many<T>(size);
     const auto copy = on_device(memory);
