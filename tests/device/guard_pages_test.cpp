@@ -60,6 +60,7 @@ std::vector<std::uint64_t> run_each_kernel(ls::View<T, 2> x) {
     add(ls::cumsum(x, axis));
     if constexpr (ls::Real<T>) {
       add(ls::softmax(x, axis));
+      add(ls::sum(-x, axis));
     }
   }
   x += x;

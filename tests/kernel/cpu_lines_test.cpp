@@ -322,6 +322,45 @@ TEST(CpuLines, ReduceAFormulaAsTheyDoItsValues) {
   }
 }
 
+/// The stored values are summed by other loops. NaNs must come out canonical, and -0 as it is.
+template <class T>
+void check_summed_formulas() {
+  Random random(10);
+  std::vector<float> values = random.moderate<float>(600'000);
+  values[77] = -std::nanf("");
+  for (int round = 0; round < 150 && !testing::Test::HasFailure(); ++round) {
+    const auto some = [&](int least, int bits) {
+      return random.between(1, 1 << random.between(0, bits)) * (random.one_in(3) ? 16 : 1) + least;
+    };
+    const std::int64_t inner = random.one_in(3) ? 1 : some(16, 10);
+    const std::int64_t length = std::min(some(inner == 1 ? 32 : 7, 12), 200'000 / inner);
+    const std::int64_t outer =
+        random.between(1, std::min<std::int64_t>(200'000 / (length * inner), 40));
+    const std::int64_t pitch = inner + (inner == 1 ? 0 : random.between(0, 2));
+    const auto gapped =
+        ls::view(values.data(), {outer, length, inner},
+                 {length * pitch + random.between(0, 1), pitch, 1}, ls::Cpu(1 + round % 3));
+    const auto x = random.one_in(2) ? gapped : ls::flip(gapped, inner == 1 ? 0 : 1);
+    // The second operand is broadcast along any of the axes.
+    const auto or_one = [&](std::int64_t extent) { return random.one_in(3) ? 1 : extent; };
+    const auto y =
+        ls::eval(ls::view(values.data() + 99, {or_one(outer), or_one(length), or_one(inner)}) > 0);
+    const auto formula = ls::where(y, ls::cast<T>(x) * T{3}, -T{0});
+    const auto computed = ls::eval(formula);
+    SCOPED_TRACE(testing::PrintToString(std::tuple(x.shape(), x.strides(), y.shape())));
+    on_each_isa([&] {
+      const auto found = ls::to_vector(ls::sum(formula, 1));
+      const auto wanted = ls::to_vector(ls::sum(computed, 1));
+      EXPECT_EQ(std::memcmp(found.data(), wanted.data(), wanted.size() * sizeof(T)), 0);
+    });
+  }
+}
+
+TEST(CpuLines, SumAShortFormulaWhereItsSourcesLie) {
+  check_summed_formulas<float>();
+  check_summed_formulas<double>();
+}
+
 TEST(CpuLines, TakeSeveralSegmentsOfNarrowAndWideRows) {
   for (const auto [length, inner] :
        {std::array{600'001, 1}, {4'500'001, 1}, {100'003, 7}, {1'030, 1'100}}) {

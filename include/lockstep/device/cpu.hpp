@@ -9,6 +9,7 @@
 #include "lockstep/kernel/cpu/fused.hpp"
 #include "lockstep/kernel/cpu/map.hpp"
 #include "lockstep/kernel/cpu/map_dense.hpp"
+#include "lockstep/kernel/cpu/summing_loop.hpp"
 
 namespace lockstep {
 namespace detail {
@@ -67,7 +68,9 @@ class Cpu {
       cpu_sum_narrow(make_producer(narrow), lines, make_reduce_loops(monoid),
                      detail::narrow_sums_of<Narrow>(Real<T>), results, threads_);
     } else {
-      cpu_reduce(make_producer(formula), lines, make_reduce_loops(monoid), results, threads_);
+      detail::Producer producer = make_producer(formula);
+      producer.sum = detail::summing_loop_for<Formula, Op>();
+      cpu_reduce(producer, lines, make_reduce_loops(monoid), results, threads_);
     }
   }
 

@@ -1,53 +1,23 @@
-// The whole trees of sums along dense lines. Their shuffles are fixed, and most stay within blocks
-// of 16 bytes, which is several times cheaper than following a table.
+// The whole trees of sums along dense lines.
 #include "lockstep/kernel/cpu/common_loops.hpp"
+#include "lockstep/kernel/cpu/dense_tree.hpp"
 
 namespace lockstep::detail {
 namespace {
 
 template <class T>
 struct DenseSumLoop {
-  static constexpr int in_block = 16 / sizeof(T);
+  template <class P>
+  struct InMemory {
+    const T* values;
+    std::int64_t ahead;
 
-  /// The lane of two registers that has the left or the right child of a lane's node. Until
-  /// `Leaves` fill a block, each block holds one node of every leaf so far.
-  template <int Leaves, int Size>
-  static constexpr int child(int lane, int side) {
-    if (Leaves <= in_block) {
-      const int place = lane % in_block * 2 + side;
-      return place / in_block * Size + lane / in_block * in_block + place % in_block;
+    template <int Leaf>
+    LOCKSTEP_HOST_INLINE P take() const {
+      prefetch(values + Leaf * P::size, ahead);
+      return P::load(values + Leaf * P::size);
     }
-    const int node = 2 * lane + side;
-    const int blocks = Size / in_block;
-    return Leaves > 2 * in_block
-               ? node
-               : node / Size * Size + node % blocks * in_block + node % Size / blocks;
-  }
-
-  template <int Leaves, int Side, class P, int... Lane>
-  static LOCKSTEP_HOST_INLINE P children(const P& low, const P& high,
-                                         std::integer_sequence<int, Lane...> /*lanes*/) {
-    using Register = std::remove_cvref_t<decltype(low.registers.only)>;
-    return P(typename P::Storage{Register(__builtin_shufflevector(
-        low.registers.only.raw, high.registers.only.raw, child<Leaves, P::size>(Lane, Side)...))});
-  }
-
-  template <class P, int Leaves>
-  static LOCKSTEP_HOST_INLINE P tree(const T* values, std::int64_t ahead) {
-    if constexpr (Leaves == 1) {
-      prefetch(values, ahead);
-      return P::load(values);
-    } else {
-      const P low = tree<P, Leaves / 2>(values, ahead);
-      const P high = tree<P, Leaves / 2>(values + Leaves / 2 * P::size, ahead);
-      if constexpr (P::size == 1) {
-        return low + high;
-      } else {
-        constexpr std::make_integer_sequence<int, P::size> lanes;
-        return children<Leaves, 0>(low, high, lanes) + children<Leaves, 1>(low, high, lanes);
-      }
-    }
-  }
+  };
 
   template <class Isa>
   static LOCKSTEP_HOST_INLINE void run(const void* /*monoid*/, void* results,
@@ -63,7 +33,7 @@ struct DenseSumLoop {
         T* target = static_cast<T*>(results) + run * job.run_results + line * job.results;
         for (T* const end = target + trees * P::size; target != end;
              target += P::size, values += zipped_rows * P::size) {
-          canonical(tree<P, zipped_rows>(values, ahead)).store(target);
+          canonical(DenseTree<P>::over(InMemory<P>{values, ahead})).store(target);
         }
       }
     }

@@ -15,9 +15,6 @@ constexpr std::int64_t large_job = 1 << 22;
 constexpr std::int64_t growth_with_portions = 8;
 /// In bytes: rows that lie closer are better copied together than loaded one by one.
 constexpr std::int64_t close_rows = 24;
-/// In bytes: how far to prefetch in wide rows, unless the hardware is left to it, and in a block.
-constexpr std::int64_t row_ahead = 2048;
-constexpr std::int64_t block_ahead = 12 << 10;
 
 }  // namespace
 
@@ -27,7 +24,9 @@ LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, 
       whole_(whole),
       takes_any_(needs.takes_any),
       total_size_(needs.total_size),
+      longest_line_(needs.longest_line),
       layout_(layout_for()),
+      summer_(FormulaSummer::of(producer, plan, whole)),
       wide_(zipped_rows * whole.inner > capacity()),
       block_(block_for(capacity() * (has_portions() ? growth_with_portions : 1))),
       portion_(has_portions() ? block_for(portion_capacity()) : block_),
@@ -42,16 +41,17 @@ LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, 
     block_.outer = block_.outer / run * run;
     sheet_ = run * layout_->runs;
   } else {
-    sheet_ = layout_ || run * line >= least_block ? run : whole.outer;
+    sheet_ = is_in_place() || run * line >= least_block ? run : whole.outer;
     lines_a_run_ = block_.outer = std::min(block_.outer, sheet_);
   }
   blocks_a_sheet_ = divide_up(sheet_, block_.outer);
 }
 
 std::optional<LineLayout> LineBlocks::layout_for() const {
-  const auto layout = LineLayout::of(producer_, plan_, whole_);
-  if (!layout) {
-    return layout;
+  const auto layout =
+      producer_.copies ? LineLayout::of(plan_.sources[0], plan_.loops, whole_) : std::nullopt;
+  if (!layout || !layout->has_dense_rows) {
+    return std::nullopt;
   }
   const std::int64_t lines = layout->outer_run * (takes_any_ ? layout->runs : 1);
   if (lines != whole_.outer && lines * whole_.length * whole_.inner < least_block) {
@@ -77,15 +77,14 @@ std::optional<LineLayout> LineBlocks::layout_for() const {
 /// lies.
 std::int64_t LineBlocks::capacity() const {
   std::int64_t patches = 2;
-  if (layout_ && whole_.inner >= 8) {
+  if (is_in_place() && whole_.inner >= 8) {
     patches = 4;
-  } else if (layout_ &&
+  } else if (is_in_place() &&
              (takes_any_ ? whole_.length > 4 : whole_.inner == 1 && whole_.length >= 128)) {
     patches = takes_any_ && whole_.length >= 128 && whole_.size() >= large_job ? 32 : 8;
   }
-  // A block may hold twice as much, and its sum of 16-bit integers must fit 32 bits.
-  patches = widens() && producer_.result_size == 2 ? std::min<std::int64_t>(patches, 4) : patches;
-  return patches * capacity_for(plan_, producer_.result_size);
+  // A block may hold twice as much.
+  return std::min(patches * capacity_for(plan_, producer_.result_size), longest_line_ / 2);
 }
 
 /// Memory is idle while a portion is folded, unless what was prefetched for it is still on its way.
@@ -97,8 +96,10 @@ std::int64_t LineBlocks::portion_capacity() const {
 
 /// Several threads need a few tasks each, to end at about the same time.
 std::int64_t LineBlocks::blocks_a_segment(int threads) const {
-  const std::int64_t most =
-      wide_ || block_.size() <= large_job / 256 ? most_blocks : most_blocks / 4;
+  std::int64_t most = wide_ || block_.size() <= large_job / 256 ? most_blocks : most_blocks / 4;
+  if (whole_.inner >= least_lone_row) {
+    most = std::min(most, floor_power_of_two(longest_line_ / block_.length));
+  }
   const int team = team_for(whole_.size(), threads);
   return team == 1 ? most
                    : std::clamp<std::int64_t>(
@@ -107,23 +108,11 @@ std::int64_t LineBlocks::blocks_a_segment(int threads) const {
 }
 
 std::int64_t LineBlocks::distance_ahead() const {
-  const std::int64_t size = producer_.result_size;
-  if (wide_ || !layout_) {
-    return !wide_ ? block_ahead : takes_any_ && whole_.length >= zipped_rows ? 0 : row_ahead;
+  if (wide_) {
+    // Whole trees of rows are left to the hardware.
+    return takes_any_ && whole_.length >= zipped_rows ? 0 : row_ahead;
   }
-  const auto steps_over = [&](std::int64_t pitch, std::int64_t filled) {
-    return divide_up(block_ahead, std::min(std::abs(pitch) * size + 1, filled * size + cache_line));
-  };
-  if (const std::int64_t run = layout_->outer_run * whole_.length * whole_.inner * size;
-      layout_->runs > 1 && run < 4 * block_ahead) {
-    return layout_->run_pitch * size * divide_up(block_ahead, run);
-  }
-  const std::int64_t rows = round_up(steps_over(layout_->pitch, whole_.inner), zipped_rows);
-  if (rows < whole_.length) {
-    return rows * layout_->pitch * size;
-  }
-  const std::int64_t filled = whole_.length * std::min(std::abs(layout_->pitch), whole_.inner + 16);
-  return steps_over(layout_->outer_pitch, filled) * layout_->outer_pitch * size;
+  return layout_ ? layout_->distance_ahead(whole_) : block_ahead;
 }
 
 Block LineBlocks::block_for(std::int64_t capacity) const {
@@ -141,6 +130,15 @@ Block LineBlocks::block_for(std::int64_t capacity) const {
           whole_.inner};
 }
 
+std::int64_t LineBlocks::shortened_size() const {
+  if (summer_) {
+    return is_summed_at_once() ? 0 : FormulaSummer::shortened(block_).size();
+  }
+  return has_portions() && portion_.size() < block_.size()
+             ? (block_.size() + most_lanes) * producer_.result_size / 8 + 1
+             : 0;
+}
+
 LineBlocks::Task LineBlocks::task(std::int64_t index) const {
   const std::int64_t column = index % strips_ * block_.inner;
   const std::int64_t segment = index / strips_ % segments_;
@@ -156,12 +154,9 @@ LineBlocks::Task LineBlocks::task(std::int64_t index) const {
 }
 
 LineBlocks::Reader::Reader(const LineBlocks& blocks)
-    : blocks_(blocks),
-      shortened_(1, blocks.has_portions() && blocks.portion_.size() < blocks.block_.size()
-                        ? (blocks.block_.size() + most_lanes) * blocks.producer_.result_size / 8 + 1
-                        : 0) {
+    : blocks_(blocks), shortened_(1, blocks.shortened_size()) {
   const bool wide = blocks.wide_;
-  for (int row = 0; !blocks.layout_ && row < (wide ? blocks.block_.length : 1); ++row) {
+  for (int row = 0; !blocks.is_in_place() && row < (wide ? blocks.block_.length : 1); ++row) {
     readers_[row] = std::make_unique<SequenceReader>(
         blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.portion_.size(),
         wide ? blocks.whole_.inner : 0);
@@ -173,8 +168,18 @@ Block LineBlocks::Reader::block_at(const Task& task, std::int64_t at) const {
           task.block.inner};
 }
 
+void LineBlocks::Reader::sum(void* results, const Task& task, std::int64_t at) const {
+  blocks_.summer_->shorten(results, task.position + at * blocks_.whole_.inner, block_at(task, at),
+                           blocks_.wide_);
+}
+
 PlacedBlock LineBlocks::Reader::read(const Task& task, std::int64_t at, const BlockFolder& folder) {
   const Block block = block_at(task, at);
+  if (blocks_.summer_) {
+    sum(shortened_[0], task, at);
+    const Block rest = FormulaSummer::shortened(block);
+    return {rest, dense_block(shortened_[0], rest)};
+  }
   const Block portion = blocks_.portion_;
   if (!blocks_.has_portions() || block.size() <= portion.size()) {
     return read(task, at);

@@ -1,7 +1,7 @@
 // Cuts the lines of a reduction into blocks, and reads them: in place where they have a layout.
 #pragma once
 
-#include "kernel/cpu/line_layout.hpp"
+#include "kernel/cpu/formula_summer.hpp"
 #include "kernel/cpu/sequence_reader.hpp"
 #include "kernel/cpu/trees.hpp"
 
@@ -31,6 +31,9 @@ class LineBlocks {
     /// The same lines, from which the folder has taken the lowest levels if they are computed.
     PlacedBlock read(const Task& task, std::int64_t at, const BlockFolder& folder);
 
+    /// Writes the block's totals, if it is summed at once.
+    void sum(void* results, const Task& task, std::int64_t at) const;
+
    private:
     Block block_at(const Task& task, std::int64_t at) const;
 
@@ -49,14 +52,20 @@ class LineBlocks {
     /// The bytes that are kept for each line.
     int total_size;
     int threads;
+    /// The most elements of a line in a block, and in a segment unless rows are narrow.
+    std::int64_t longest_line = detail::largest<std::int64_t>;
   };
 
   LineBlocks(const Producer& producer, const Plan& plan, Block whole, Needs needs);
 
   /// Wide rows are taken several at a time, and in strips.
   bool is_wide() const { return wide_; }
+  bool is_summed_at_once() const { return summer_ && block_.length <= zipped_rows; }
   /// Unless it holds whole lines, its length is a power of two.
   Block largest() const { return block_; }
+  Block whole() const { return whole_; }
+  /// Whether a segment may have several blocks.
+  bool stacks() const { return whole_.length > block_.length; }
   Block totals_shape() const { return {whole_.outer, segments_, whole_.inner}; }
   std::int64_t tasks() const {
     return whole_.outer / sheet_ * blocks_a_sheet_ * segments_ * strips_;
@@ -65,12 +74,15 @@ class LineBlocks {
 
  private:
   std::optional<LineLayout> layout_for() const;
+  bool is_in_place() const { return layout_ || summer_; }
   std::int64_t capacity() const;
   bool widens() const { return total_size_ > producer_.result_size; }
   bool has_portions() const {
-    return takes_any_ && !layout_ && !wide_ && whole_.length > zipped_rows;
+    return takes_any_ && !is_in_place() && !wide_ && whole_.length > zipped_rows;
   }
   std::int64_t portion_capacity() const;
+  /// In words of 8 bytes.
+  std::int64_t shortened_size() const;
   Block block_for(std::int64_t capacity) const;
   std::int64_t blocks_a_segment(int threads) const;
   std::int64_t distance_ahead() const;
@@ -80,8 +92,10 @@ class LineBlocks {
   Block whole_;
   bool takes_any_;
   int total_size_;
-  /// None unless the source is read in place.
+  std::int64_t longest_line_;
+  /// For a lone source, and for a formula, that is read in place.
   std::optional<LineLayout> layout_;
+  std::optional<FormulaSummer> summer_;
   bool wide_;
   Block block_;
   /// What is computed at once, and shortened while it is in the first-level cache.

@@ -1,4 +1,4 @@
-// Where a plan's only source has its elements of [outer][length][inner], for reading them in place.
+// Where a source has its elements of [outer][length][inner], for reading them in place.
 #pragma once
 
 #include <optional>
@@ -7,14 +7,22 @@
 
 namespace lockstep::detail {
 
+/// In bytes: how far to prefetch in a block, and in wide rows.
+inline constexpr std::int64_t block_ahead = 12 << 10;
+inline constexpr std::int64_t row_ahead = 2048;
+
 class LineLayout {
  public:
-  /// None unless the producer only copies, rows are dense, and lines have one pitch.
-  static std::optional<LineLayout> of(const Producer& producer, const Plan& plan, Block whole);
+  /// None unless a row is dense or one value, and lines have one pitch.
+  static std::optional<LineLayout> of(const Access& source, const Shape& loops, Block whole);
 
   /// The element at a position in the order of the loops.
   const std::byte* at(std::int64_t position) const;
 
+  /// How many bytes on is worth prefetching, where lines are read one after another.
+  std::int64_t distance_ahead(Block whole) const;
+
+  bool has_dense_rows = true;
   /// In elements.
   std::int64_t pitch = 0;
   std::int64_t outer_pitch = 0;
@@ -25,9 +33,10 @@ class LineLayout {
   std::int64_t runs = 1;
 
  private:
-  explicit LineLayout(const Plan& plan) : plan_(&plan) {}
+  LineLayout(const Access& source, const Shape& loops) : source_(&source), loops_(&loops) {}
 
-  const Plan* plan_;
+  const Access* source_;
+  const Shape* loops_;
 };
 
 /// How many steps of `unit` positions the loops take before one of them wraps, and that loop.

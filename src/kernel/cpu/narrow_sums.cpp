@@ -1,5 +1,7 @@
 #include "kernel/cpu/narrow_sums.hpp"
 
+#include "kernel/cpu/bundle_loop.hpp"
+#include "kernel/cpu/leaves.hpp"
 #include "lockstep/kernel/cpu/reduce_loops.hpp"
 
 namespace lockstep::detail {
@@ -25,6 +27,13 @@ std::int64_t rows_a_piece(Block block) {
   return best;
 }
 
+/// Each line takes a register, which only masks can fill from a shorter one.
+bool suits_bundles(Block block) {
+  const std::int64_t lanes = lanes_of(4);
+  return block.inner == 1 && block.outer >= lanes && lanes > 1 &&
+         block.length >= (lanes == most_lanes ? 3 : lanes);
+}
+
 Block most_piled(Block largest) {
   const std::int64_t rows = has_narrow_rows(largest) ? std::min(largest.length, most_lanes) : 1;
   return {std::clamp<std::int64_t>(piled_capacity / (rows * largest.inner), 1, largest.outer), rows,
@@ -35,7 +44,8 @@ Block most_piled(Block largest) {
 
 template <class T>
 NarrowSums narrow_sums_of(bool gives_doubles) {
-  return {entry_point<PileLoop<T>, void*, const Piling*>(active_isa()), gives_doubles};
+  return {entry_point<PileLoop<T>, void*, const Piling*>(active_isa()),
+          entry_point<BundleLoop<T>, void*, const Piling*>(active_isa()), gives_doubles};
 }
 
 template NarrowSums narrow_sums_of<bool>(bool);
@@ -53,16 +63,21 @@ NarrowFolder::NarrowFolder(const NarrowSums& sums, int element_size, Block large
       loops_(make_reduce_loops(addition<std::int32_t>)),
       folder_(loops_, sizeof(std::int32_t), piled_) {}
 
-void NarrowFolder::zip(void* totals, const PlacedBlock& placed) const {
-  Piling job{.values = {placed.rows[0], 0, 0, placed.values.ahead},
+bool NarrowFolder::carries(Block largest) { return !has_narrow_rows(largest); }
+
+void NarrowFolder::carry(void* totals, const PlacedBlock& placed, bool is_wide,
+                         bool is_first) const {
+  Piling job{.values = placed.values,
              .width = placed.block.inner,
              .pieces = placed.block.length,
-             .results = wide_};
-  for (std::int64_t row = 0; row < placed.block.length; ++row) {
-    job.offsets[row] = static_cast<const std::byte*>(placed.rows[row]) -
-                       static_cast<const std::byte*>(placed.rows[0]);
+             .results = totals != nullptr ? wide_ : Piled::as_int32,
+             .carried = is_first ? nullptr : static_cast<const std::int32_t*>(buffers_[0])};
+  for (std::int64_t row = 0; row < std::min<std::int64_t>(zipped_rows, job.pieces); ++row) {
+    job.offsets[row] = is_wide ? static_cast<const std::byte*>(placed.rows[row]) -
+                                     static_cast<const std::byte*>(placed.rows[0])
+                               : row * job.values.pitch * element_size_;
   }
-  sums_.pile(totals, &job);
+  sums_.pile(totals != nullptr ? totals : buffers_[0], &job);
 }
 
 void NarrowFolder::widen(void* totals, std::int64_t count) const {
@@ -72,6 +87,11 @@ void NarrowFolder::widen(void* totals, std::int64_t count) const {
 
 void NarrowFolder::fold(void* totals, const PlacedBlock& placed) {
   const auto [outer, length, inner] = placed.block;
+  if (suits_bundles(placed.block)) {
+    const Piling job{.values = placed.values, .lines = outer, .width = length, .results = wide_};
+    sums_.bundle(totals, &job);
+    return;
+  }
   // Lines that are shorter than a packet, and follow each other, share their packets.
   const bool are_one = length * inner < most_lanes && placed.values.outer_pitch == length * inner;
   const std::int64_t rows = are_one ? length : rows_a_piece(placed.block);

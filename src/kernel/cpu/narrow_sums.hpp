@@ -10,11 +10,20 @@ namespace lockstep::detail {
 /// Folds blocks of narrow values into totals of 8 bytes.
 class NarrowFolder {
  public:
-  /// The total of each line of a block must fit 32 bits.
+  /// What is sure to have a total that fits 32 bits. It bounds a block, and a segment that is
+  /// carried.
+  static std::int64_t longest_line(int element_size) {
+    return std::int64_t{1} << (31 - 8 * element_size);
+  }
+
   NarrowFolder(const NarrowSums& sums, int element_size, Block largest);
 
-  /// For rows that may lie anywhere.
-  void zip(void* totals, const PlacedBlock& placed) const;
+  /// Whether the blocks of a segment are better carried than folded one by one.
+  static bool carries(Block largest);
+
+  /// Adds the rows of a block to those before it, and writes the totals if there is a place for
+  /// them. Wide rows may lie anywhere.
+  void carry(void* totals, const PlacedBlock& placed, bool is_wide, bool is_first) const;
   /// For narrow rows that follow each other, or wider ones with any pitch.
   void fold(void* totals, const PlacedBlock& placed);
 

@@ -19,6 +19,8 @@ struct Piling {
   /// In bytes, from a piece to each of the next few.
   std::int64_t offsets[zipped_rows]{};
   Piled results;
+  /// Totals so far, if there are any, for one line. They may lie where the results go.
+  const std::int32_t* carried = nullptr;
 };
 
 template <class T>
@@ -28,6 +30,9 @@ struct PileLoop {
   template <class P>
   static LOCKSTEP_HOST_INLINE P load(const std::byte* place, int count, std::int64_t ahead) {
     prefetch(place, ahead);
+    if constexpr (P::size * sizeof(T) > 64) {
+      prefetch(place, ahead + 64);
+    }
     const P values = cast_lanes<std::int32_t>(
         load_some<typename P::template Of<Stored>>(reinterpret_cast<const Stored*>(place), count));
     return std::same_as<T, bool> ? at_most(values, P(1)) : values;
@@ -59,20 +64,35 @@ struct PileLoop {
   }
 
   template <class P, class Result>
+  static LOCKSTEP_HOST_INLINE void pile_column(Result* target, const Stored* values,
+                                               std::int64_t done, int count, const Piling& job) {
+    const int rest = job.rest == 0 ? 0 : lanes_for(job.rest - done, count);
+    P total = column<P>(values + done, count, rest, job);
+    if (job.carried != nullptr) {
+      total = total + load_some<P>(job.carried + done, count);
+    }
+    store_up_to(target + done, cast_lanes<Result>(total), count);
+  }
+
+  template <class P, class Result>
   static LOCKSTEP_HOST_INLINE void pile(Result* target, const Piling& job) {
+    // One prefetch and one address serve several registers.
+    using Several = Packet<std::int32_t, (P::size == 1 ? 1 : 4 * P::size), typename P::Isa>;
     const std::int64_t whole = job.width & -P::size;
     const auto last = static_cast<int>(job.width - whole);
-    const int last_rest = lanes_for(job.rest - whole, P::size);
+    const std::int64_t bulk = P::size > 1 ? job.width & -Several::size : 0;
     const auto* first = static_cast<const Stored*>(job.values.first);
     for (std::int64_t line = 0; line < job.lines; ++line, target += job.width) {
       const Stored* const values = first + line * job.values.outer_pitch;
-      for (std::int64_t done = 0; done != whole; done += P::size) {
-        const int rest = job.rest == 0 ? 0 : lanes_for(job.rest - done, P::size);
-        cast_lanes<Result>(column<P>(values + done, P::size, rest, job)).store(target + done);
+      std::int64_t done = 0;
+      for (; done != bulk; done += Several::size) {
+        pile_column<Several>(target, values, done, Several::size, job);
+      }
+      for (; done != whole; done += P::size) {
+        pile_column<P>(target, values, done, P::size, job);
       }
       if (last != 0) {
-        store_up_to(target + whole,
-                    cast_lanes<Result>(column<P>(values + whole, last, last_rest, job)), last);
+        pile_column<P>(target, values, whole, last, job);
       }
     }
   }

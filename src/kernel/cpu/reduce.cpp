@@ -12,53 +12,116 @@
 namespace lockstep::detail {
 namespace {
 
-/// With narrow sums, the producer's values are theirs.
+using Task = LineBlocks::Task;
+
+/// One thread's reader, and the upper levels of its segments' trees.
+class SegmentWorker {
+ public:
+  SegmentWorker(const LineBlocks& blocks, const ReduceLoops& loops)
+      : blocks_(blocks),
+        reader_(blocks),
+        stack_(loops, blocks.stacks() ? blocks.largest().inner : 1, LineBlocks::most_blocks) {}
+
+ protected:
+  /// Calls fold(where a block's totals go, its place in the segment) for each block.
+  template <class Fold>
+  void fold_blocks(void* totals, const Task& task, Fold fold) {
+    if (!blocks_.stacks()) {
+      fold(totals, 0);
+      return;
+    }
+    for (std::int64_t at = 0; at < task.block.length; at += blocks_.largest().length) {
+      fold(stack_.next(), at);
+      stack_.push(task.block.inner);
+    }
+    stack_.totals(totals, task.block.inner);
+  }
+
+  const LineBlocks& blocks_;
+  LineBlocks::Reader reader_;
+
+ private:
+  RowStack stack_;
+};
+
+class TreeWorker : SegmentWorker {
+ public:
+  TreeWorker(const LineBlocks& blocks, const ReduceLoops& loops, int size)
+      : SegmentWorker(blocks, loops),
+        loops_(loops),
+        folder_(loops, size, blocks.is_wide() ? Block{1, 1, 1} : blocks.largest()) {}
+
+  void reduce(void* totals, const Task& task) {
+    fold_blocks(totals, task, [&](void* place, std::int64_t at) {
+      if (blocks_.is_summed_at_once()) {
+        reader_.sum(place, task, at);
+      } else if (const PlacedBlock rows = reader_.read(task, at, folder_); blocks_.is_wide()) {
+        loops_.zip(loops_.monoid, place, &rows);
+      } else {
+        folder_.fold(place, rows);
+      }
+    });
+  }
+
+ private:
+  const ReduceLoops& loops_;
+  BlockFolder folder_;
+};
+
+class NarrowWorker : SegmentWorker {
+ public:
+  NarrowWorker(const LineBlocks& blocks, const ReduceLoops& loops, const NarrowSums& sums, int size)
+      : SegmentWorker(blocks, loops), folder_(sums, size, blocks.largest()) {}
+
+  void reduce(void* totals, const Task& task) {
+    const Block largest = blocks_.largest();
+    if (blocks_.is_wide() || (blocks_.stacks() && NarrowFolder::carries(largest))) {
+      for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
+        folder_.carry(at + largest.length < task.block.length ? nullptr : totals,
+                      reader_.read(task, at), blocks_.is_wide(), at == 0);
+      }
+      return;
+    }
+    fold_blocks(totals, task,
+                [&](void* place, std::int64_t at) { folder_.fold(place, reader_.read(task, at)); });
+  }
+
+ private:
+  NarrowFolder folder_;
+};
+
 void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
-                   const ReduceLoops& loops, const NarrowSums* narrow, void* results, int threads) {
-  const int size = narrow != nullptr ? 8 : producer.result_size;
-  const LineBlocks blocks(producer, plan, whole, {narrow == nullptr, size, threads});
-  const Block largest = blocks.largest();
+                   const ReduceLoops& loops, void* results, int threads);
+
+/// The details go to each thread's worker.
+template <class Worker, class... Details>
+void reduce_segments(const LineBlocks& blocks, const ReduceLoops& loops, void* results, int size,
+                     int threads, const Details&... details) {
   const Block rest = blocks.totals_shape();
   const auto totals =
       rest.length == 1 ? nullptr : Cpu::allocate(static_cast<std::size_t>(rest.size() * size));
-  const bool stacks = whole.length > largest.length;
-  parallel_for(blocks.tasks(), whole.size(), threads, [&](std::int64_t first, std::int64_t end) {
-    LineBlocks::Reader reader(blocks);
-    const Block folded = blocks.is_wide() ? Block{1, 1, 1} : largest;
-    BlockFolder folder(loops, size, narrow != nullptr ? Block{1, 1, 1} : folded);
-    const auto widener =
-        narrow == nullptr ? nullptr
-                          : std::make_unique<NarrowFolder>(*narrow, producer.result_size, folded);
-    RowStack stack(loops, stacks ? largest.inner : 1, LineBlocks::most_blocks);
-    for (std::int64_t index = first; index < end; ++index) {
-      const LineBlocks::Task task = blocks.task(index);
-      void* const total =
-          static_cast<std::byte*>(totals ? totals.get() : results) + task.first_total * size;
-      for (std::int64_t at = 0; at < task.block.length; at += largest.length) {
-        const PlacedBlock rows = reader.read(task, at, folder);
-        void* const place = stacks ? stack.next() : total;
-        if (widener) {
-          blocks.is_wide() ? widener->zip(place, rows) : widener->fold(place, rows);
-        } else if (blocks.is_wide()) {
-          loops.zip(loops.monoid, place, &rows);
-        } else {
-          folder.fold(place, rows);
-        }
-        if (stacks) {
-          stack.push(rows.block.inner);
-        }
-      }
-      if (stacks) {
-        stack.totals(total, task.block.inner);
-      }
-    }
-  });
+  auto* const places = static_cast<std::byte*>(totals ? totals.get() : results);
+  parallel_for(blocks.tasks(), blocks.whole().size(), threads,
+               [&](std::int64_t first, std::int64_t end) {
+                 Worker worker(blocks, loops, details...);
+                 for (std::int64_t index = first; index < end; ++index) {
+                   const Task task = blocks.task(index);
+                   worker.reduce(places + task.first_total * size, task);
+                 }
+               });
   if (totals) {
     const Shape flat = make_shape("reduce", std::array{rest.size()});
     const Operand source = dense_operand(totals.get(), size, flat);
     reduce_blocks(copier(size), make_plan(flat, {&source, 1}, {}, flip_map(flat, 0)), rest, loops,
-                  nullptr, results, threads);
+                  results, threads);
   }
+}
+
+void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
+                   const ReduceLoops& loops, void* results, int threads) {
+  const int size = producer.result_size;
+  reduce_segments<TreeWorker>(LineBlocks(producer, plan, whole, {true, size, threads}), loops,
+                              results, size, threads, size);
 }
 
 /// Short lines are turned as they are read, so that packets run across them.
@@ -92,7 +155,7 @@ void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops&
   }
   order.run(results, producer.result_size, threads,
             [&](const Plan& plan, Block whole, void* totals) {
-              reduce_blocks(producer, plan, whole, loops, nullptr, totals, threads);
+              reduce_blocks(producer, plan, whole, loops, totals, threads);
             });
 }
 
@@ -100,7 +163,11 @@ void cpu_sum_narrow(const Producer& producer, const Lines& lines, const ReduceLo
                     const NarrowSums& sums, void* results, int threads) {
   LineOrder(lines, !sums.gives_doubles)
       .run(results, 8, threads, [&](const Plan& plan, Block whole, void* totals) {
-        reduce_blocks(producer, plan, whole, loops, &sums, totals, threads);
+        const LineBlocks blocks(
+            producer, plan, whole,
+            {false, 8, threads, NarrowFolder::longest_line(producer.result_size)});
+        reduce_segments<NarrowWorker>(blocks, loops, totals, 8, threads, sums,
+                                      producer.result_size);
       });
 }
 

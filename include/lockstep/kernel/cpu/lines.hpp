@@ -114,6 +114,7 @@ struct Piling;
 /// For sums whose values are narrower than 32 bits, and whose totals have 64.
 struct NarrowSums {
   void (*pile)(void* results, const Piling* job);
+  void (*bundle)(void* results, const Piling* job);
   bool gives_doubles;
 };
 

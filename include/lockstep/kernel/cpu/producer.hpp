@@ -9,6 +9,7 @@
 namespace lockstep::detail {
 
 struct Errands;
+struct Summing;
 
 /// Buffers that each hold a patch of any element type.
 struct Scratch {
@@ -52,6 +53,9 @@ struct Producer {
   /// the first value that has no false flag.
   bool joins = false;
   bool calls_kernels = false;
+  /// Null unless the values are only wanted for their sums, and the formula is short.
+  using Sum = void (*)(const void* formula, void* results, const Summing* job);
+  Sum sum = nullptr;
 };
 
 }  // namespace lockstep::detail

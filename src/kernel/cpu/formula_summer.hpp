@@ -1,0 +1,40 @@
+// Runs a producer's summing loop over blocks of lines.
+#pragma once
+
+#include "kernel/cpu/line_layout.hpp"
+
+namespace lockstep::detail {
+
+class FormulaSummer {
+ public:
+  /// None unless the producer has that loop, and its packets can be filled from the sources.
+  static std::optional<FormulaSummer> of(const Producer& producer, const Plan& plan, Block whole);
+
+  static Block shortened(Block block) {
+    return {block.outer, divide_up(block.length, zipped_rows), block.inner};
+  }
+
+  /// Takes three levels off the trees of a block whose lines have one pitch, and writes the dense
+  /// lines that are left. A strip is a part of wide rows.
+  void shorten(void* results, std::int64_t position, Block block, bool is_strip) const;
+
+ private:
+  FormulaSummer(const Producer& producer, bool is_along)
+      : producer_(&producer), is_along_(is_along) {}
+
+  struct Source {
+    LineLayout layout;
+    std::int64_t element_size;
+    std::int64_t ahead;
+    bool repeats;
+  };
+
+  void shorten_along(void* results, Summing& job, Block block) const;
+  void shorten_across(void* results, Summing& job, Block block) const;
+
+  const Producer* producer_;
+  bool is_along_;
+  std::vector<Source> sources_;
+};
+
+}  // namespace lockstep::detail
