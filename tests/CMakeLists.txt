@@ -1,6 +1,5 @@
 find_package(GTest REQUIRED)
 include(python.cmake)
-include(unity.cmake)
 
 add_library(lockstep_test_support INTERFACE)
 target_include_directories(lockstep_test_support INTERFACE . ../examples)
@@ -51,7 +50,7 @@ endfunction()
 add_custom_target(cuda_tests)
 
 function(lockstep_add_cuda_test name)
-  # CMake has no unity builds for CUDA before 3.31.
+  # Files instantiate many of the same kernels. CMake has no unity builds for CUDA before 3.31.
   lockstep_as_one_cuda(source ${name} ${ARGN})
   lockstep_add_test(${name} ${source})
   target_link_libraries(${name} PRIVATE lockstep::cuda)
@@ -78,6 +77,7 @@ target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
 # it alone is compiled with the sanitizers; the other tests bring them in through the library.
 lockstep_add_cpu_test(memory device/guard_pages_test.cpp device/host_memory_test.cpp)
 target_compile_options(memory_cpu PRIVATE -O0 ${sanitize})
+set_target_properties(memory_cpu PROPERTIES UNITY_BUILD ON)
 
 lockstep_add_device_test(tensor integer/divisor_tensor_test.cpp ${on_each_device})
 add_subdirectory(math)

@@ -7,11 +7,13 @@ cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(LOCKSTEP_BUILD ${root}build/dev CACHE PATH "A build with the target back_end_prerequisites")
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# Files instantiate many of the same kernels.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 11)
 
 find_package(GTest REQUIRED)
 include(${LOCKSTEP_BUILD}/back_end_targets.cmake)
 get_target_property(suite_sources lockstep::lockstep_device_suite INTERFACE_SOURCES)
-include(../unity.cmake)
 enable_testing()
 
 function(add_test_program name)

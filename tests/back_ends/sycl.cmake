@@ -34,6 +34,8 @@ set_tests_properties(sub_groups_of_64 PROPERTIES COST 1)
 add_sycl_program(default_flags ../tensor/checksums_test.cpp loose_flags_test.cpp math_tensor_test.cpp)
 target_compile_options(default_flags PRIVATE -fsycl)
 target_link_options(default_flags PRIVATE -fsycl)
+# Its host code only launches kernels.
+set_source_files_properties(math_tensor_test.cpp PROPERTIES COMPILE_OPTIONS "-Xarch_host;-O0")
 add_sycl_test(default_flags default_flags -WithoutDouble.*)
 
 add_test_program(default_flags_cpu ../tensor/checksums_test.cpp loose_flags_test.cpp)
