@@ -21,8 +21,7 @@ class DenseTree {
       if constexpr (P::size == 1) {
         return low + high;
       } else {
-        constexpr std::make_integer_sequence<int, P::size> lanes;
-        return children<Leaves, 0>(low, high, lanes) + children<Leaves, 1>(low, high, lanes);
+        return children<Leaves, 0>(low, high) + children<Leaves, 1>(low, high);
       }
     }
   }
@@ -44,13 +43,30 @@ class DenseTree {
                : node / P::size * P::size + node % blocks * in_block + node % P::size / blocks;
   }
 
-  template <int Leaves, int Side, int... Lane>
-  static LOCKSTEP_HOST_INLINE P children(const P& low, const P& high,
-                                         std::integer_sequence<int, Lane...> /*lanes*/) {
-    using Register = std::remove_cvref_t<decltype(low.registers.only)>;
-    return P(typename P::Storage{Register(__builtin_shufflevector(
-        low.registers.only.raw, high.registers.only.raw, child(Leaves, Lane, Side)...))});
+  // nvcc drops the expansion of a pack inside this built-in, so the lanes are spelled out.
+#define LOCKSTEP_2(lane) child(Leaves, lane, Side), child(Leaves, lane + 1, Side)
+#define LOCKSTEP_4(lane) LOCKSTEP_2(lane), LOCKSTEP_2(lane + 2)
+#define LOCKSTEP_8(lane) LOCKSTEP_4(lane), LOCKSTEP_4(lane + 4)
+  template <int Leaves, int Side>
+  static LOCKSTEP_HOST_INLINE P children(const P& low, const P& high) {
+    const auto& a = low.registers.only.raw;
+    const auto& b = high.registers.only.raw;
+    P taken;
+    auto& raw = taken.registers.only.raw;
+    if constexpr (P::size == 2) {
+      raw = __builtin_shufflevector(a, b, LOCKSTEP_2(0));
+    } else if constexpr (P::size == 4) {
+      raw = __builtin_shufflevector(a, b, LOCKSTEP_4(0));
+    } else if constexpr (P::size == 8) {
+      raw = __builtin_shufflevector(a, b, LOCKSTEP_8(0));
+    } else {
+      raw = __builtin_shufflevector(a, b, LOCKSTEP_8(0), LOCKSTEP_8(8));
+    }
+    return taken;
   }
+#undef LOCKSTEP_8
+#undef LOCKSTEP_4
+#undef LOCKSTEP_2
 };
 
 }  // namespace lockstep::detail
