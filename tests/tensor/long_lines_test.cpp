@@ -43,6 +43,41 @@ DEVICE_TEST(LongLines, HaveTheCpusExtremes) {
   });
 }
 
+/// A quarter of the first rows is masked, and one row wholly. The others' terms span more and more
+/// orders of magnitude, until some underflow; the last two have a NaN and an infinity.
+template <class T, class Check>
+void for_masked_rows(Check check) {
+  constexpr T infinity = std::numeric_limits<T>::infinity();
+  for (const auto [rows, length] :
+       {std::array{40, 100}, {40, 4096}, {40, 4100}, {24, 16'384}, {256, 20'000}}) {
+    SCOPED_TRACE(length);
+    Random random(3);
+    std::vector<T> values;
+    for (int at = 0; at < rows * length; ++at) {
+      const int row = at / length;
+      const bool is_masked = row == 1 || (row < 12 && random.one_in(4));
+      const auto share = static_cast<T>(random.between(0, 1 << 20)) / (1 << 20);
+      values.push_back(is_masked ? -infinity : share * static_cast<T>(1 << row % 11));
+    }
+    values.back() = infinity;
+    values.end()[-1 - length] = std::numeric_limits<T>::quiet_NaN();
+    const auto here = ls::view(values.data(), {rows, length, 1});
+    check(here.to(Device()), here);
+  }
+}
+
+DEVICE_TEST(LongLines, HaveTheCpusRowResultsUnderMasks) {
+  const auto check_softmax = [](const auto& x, const auto& here) {
+    EXPECT_EQ(ls::checksum(ls::softmax(x, 1)), ls::checksum(ls::softmax(here, 1)));
+  };
+  for_masked_rows<double>(check_softmax);
+  for_masked_rows<float>([&](const auto& x, const auto& here) {
+    check_softmax(x, here);
+    EXPECT_EQ(ls::checksum(ls::log_softmax(x, 1)), ls::checksum(ls::log_softmax(here, 1)));
+    EXPECT_EQ(ls::checksum(ls::logsumexp(x, 1)), ls::checksum(ls::logsumexp(here, 1)));
+  });
+}
+
 DEVICE_TEST(LongLines, PutTheirTotalsInPlaceFromAnyLayout) {
   const std::vector<float> values = Random(2).moderate<float>(700 * 30 * 6 * 5);
   const auto here = ls::view(values.data(), {700, 30, 6, 5});

@@ -8,10 +8,11 @@ namespace {
 using Shape = std::array<std::size_t, 3>;
 
 /// [outer][length][inner], on both sides of each size at which a kernel changes its method.
-constexpr Shape shapes[] = {
-    {1, 1, 1},    {700, 3, 1},  {300, 16, 1},  {70, 100, 1},  {9, 129, 1},   {5, 1025, 1},
-    {3, 4096, 1}, {2, 4097, 1}, {1, 70001, 1}, {1, 17000, 3}, {400, 5, 3},   {3, 200, 7},
-    {2, 3, 2100}, {2, 130, 33}, {1, 2500, 17}, {2, 513, 260}, {1, 4500, 40}, {40, 1, 20}};
+constexpr Shape shapes[] = {{1, 1, 1},     {700, 3, 1},   {300, 16, 1},  {70, 100, 1},
+                            {9, 129, 1},   {5, 1025, 1},  {3, 4096, 1},  {2, 4097, 1},
+                            {1, 70001, 1}, {1, 17000, 3}, {400, 5, 3},   {3, 200, 7},
+                            {2, 3, 2100},  {2, 130, 33},  {1, 2500, 17}, {2, 513, 260},
+                            {1, 4500, 40}, {40, 1, 20},   {3, 12292, 1}};
 
 /// Calls check(line, its outer index, its inner index) for some lines of an array.
 template <class T, class Check>

@@ -76,6 +76,8 @@ struct StripePart {
   std::uint32_t first_lane;
   std::uint32_t skipped;
   std::int32_t room;
+  /// Whether every lane is known to be inside.
+  bool is_whole = false;
 };
 
 /// Evaluates stripes where three loops describe the sources.
@@ -85,6 +87,10 @@ struct ThreeLoopReader {
   using T = typename Formula::Value;
   static constexpr int batch = math_weight<Formula> > 0 ? 4 : Formula::operands > 2 ? 8 : held;
 
+  /// Testing lanes takes longer than memory does to supply 8 or 16 bits for each.
+  static constexpr bool gains_by_whole_parts =
+      !Boxed && batch == held && (Formula::read_sizes & 3) != 0;
+
   ThreeLoopReader(const Formula& the_formula, const LineLoops& loops, const LineTile& tile)
       : formula(the_formula),
         striping(tile, loops.source_strides, sizeof(T)),
@@ -93,6 +99,7 @@ struct ThreeLoopReader {
 
   LOCKSTEP_DEVICE_INLINE Row<T, batch> read(const StripePart& part) const {
     typename Source::Place cursor{{}, 0, striping.gap, static_cast<std::uint32_t>(part.room)};
+    cursor.interior = part.is_whole;
     LOCKSTEP_UNROLL
     for (int slot = 0; slot < 3; ++slot) {
       cursor.at[slot] = static_cast<std::uint32_t>(part.stripe.at[slot]) +

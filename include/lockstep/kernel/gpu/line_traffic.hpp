@@ -98,21 +98,32 @@ struct TileTraffic {
       packs[banked_pack(group.thread() * chunks + chunk)] = pack;
     }
     group.barrier();
-    LOCKSTEP_UNROLL
-    for (std::uint32_t chunk = 0; chunk < chunks; ++chunk) {
-      const std::uint32_t index = chunk * tile_threads + group.thread();
-      Chunk pack = packs[banked_pack(index)];
-      const PackPlace place(tile, group.index(), index * width);
-      if (place.inside) {
-        LOCKSTEP_UNROLL
-        for (std::uint32_t lane = 0; lane < width; ++lane) {
-          pack.lanes[lane] =
-              canonical(finish(Packet<T, 1>(pack.lanes[lane]), place.at[0] + lane))[0];
-        }
-        const auto length = static_cast<std::uint32_t>(tile.extents[1]);
-        *reinterpret_cast<Chunk*>(results.data + (place.at[1] * length + place.at[0])) = pack;
+    for_each_pack<width>(results, [&](std::uint32_t chunk, Chunk& target, std::uint32_t place) {
+      Chunk pack = packs[banked_pack(chunk * tile_threads + group.thread())];
+      LOCKSTEP_UNROLL
+      for (std::uint32_t lane = 0; lane < width; ++lane) {
+        pack.lanes[lane] = canonical(finish(Packet<T, 1>(pack.lanes[lane]), place + lane))[0];
       }
-    }
+      target = pack;
+    });
+  }
+
+  /// Replaces what this thread wrote in packs by change(all of its values).
+  template <int Width, class Change>
+  LOCKSTEP_DEVICE_INLINE void rewrite(const LineResults<T>& results, const Change& change) const {
+    Held<T> values{};
+    for_each_pack<Width>(
+        results, [&](std::uint32_t chunk, const Pack<T, Width>& target, std::uint32_t /*place*/) {
+          const Pack<T, Width> pack = target;
+          Packet<T, Width>::load(pack.lanes).store(values.at + chunk * Width);
+        });
+    values = to_stored(canonical(change(Packet<T, held>::load(values.at))));
+    for_each_pack<Width>(results,
+                         [&](std::uint32_t chunk, Pack<T, Width>& target, std::uint32_t /*place*/) {
+                           Pack<T, Width> pack;
+                           Packet<T, Width>::load(values.at + chunk * Width).store(pack.lanes);
+                           target = pack;
+                         });
   }
 
   /// Writes the value at the start of each line, where a thread holds part of one. The segment is
@@ -154,19 +165,48 @@ struct TileTraffic {
  private:
   LOCKSTEP_DEVICE_INLINE T* own() const { return shared.tile + banked(group.thread() * held); }
 
+  /// Calls visit(its number, the pack, its place in its line) for this thread's packs of results.
+  template <int Width, class Visit>
+  LOCKSTEP_DEVICE_INLINE void for_each_pack(const LineResults<T>& results,
+                                            const Visit& visit) const {
+    const auto length = static_cast<std::uint32_t>(tile.extents[1]);
+    LOCKSTEP_UNROLL
+    for (std::uint32_t chunk = 0; chunk < held / Width; ++chunk) {
+      const PackPlace place(tile, group.index(), (chunk * tile_threads + group.thread()) * Width);
+      if (place.inside) {
+        T* const first = results.data + (place.at[1] * length + place.at[0]);
+        visit(chunk, *reinterpret_cast<Pack<T, Width>*>(first), place.at[0]);
+      }
+    }
+  }
+
   template <bool Rounds, class Reader, class Op>
   LOCKSTEP_DEVICE_INLINE auto read_batch(const Reader& reader, const Monoid<T, Op>& monoid,
                                          const Stripe& stripe, int first) const {
     const Striping& striping = reader.striping;
     const auto first_lane = static_cast<std::uint32_t>(first);
     auto values = Packet<T, Reader::batch>(monoid.identity);
-    std::uint32_t skipped = 0;
-    do {
+    const auto part_at = [&](std::uint32_t skipped) {
       const std::int32_t room =
           stripe.room - static_cast<std::int32_t>(first_lane * striping.gap +
                                                   (skipped & striping.if_stepping[1]));
       const bool inside = room > 0 && static_cast<std::int32_t>(skipped) < stripe.room_in_line;
-      const StripePart part{stripe, first_lane, skipped, inside ? room : 0};
+      return StripePart{stripe, first_lane, skipped, inside ? room : 0};
+    };
+    std::uint32_t skipped = 0;
+    if constexpr (Rounds && requires { requires Reader::gains_by_whole_parts; }) {
+      LOCKSTEP_NO_UNROLL
+      for (; group.all_nearby(striping.has(part_at(skipped).room, held - 1));
+           skipped += 1U << tile.levels()) {
+        const auto found = reader.read({stripe, 0, skipped, 0, true});
+        values = monoid.op(values, Packet<T, held>::load(found.at));
+      }
+      if (skipped >= tile.sides[1]) {
+        return to_stored(values);
+      }
+    }
+    do {
+      const StripePart part = part_at(skipped);
       auto found = reader.read(part);
       LOCKSTEP_UNROLL
       for (int lane = 0; lane < Reader::batch; ++lane) {
