@@ -54,11 +54,9 @@ void add_lockstep() {
 
 void add_awkward_shapes() {
   const std::pair<const char*, std::array<std::int64_t, 3>> shapes[] = {
-      {"_3_long_rows", {3, 10'000'000, 1}},
-      {"_rows_of_3", {10'000'000, 3, 1}},
-      {"_3_long_columns", {1, 10'000'000, 3}},
-      {"_columns_of_3", {1, 3, 10'000'000}},
-      {"_middle_axis", {300, 250, 400}}};
+      {"_3_long_rows", {3, 10'000'000, 1}},  {"_rows_of_3", {10'000'000, 3, 1}},
+      {"_rows_of_8000", {3750, 8000, 1}},    {"_3_long_columns", {1, 10'000'000, 3}},
+      {"_columns_of_3", {1, 3, 10'000'000}}, {"_middle_axis", {300, 250, 400}}};
   for (const auto& [suffix, shape] : shapes) {
     add_awkward(std::string("sum") + suffix, shape, [](const auto& x) { return ls::sum(x, 1); });
     add_awkward(std::string("cumsum") + suffix, shape,
@@ -66,6 +64,11 @@ void add_awkward_shapes() {
     add_awkward(std::string("softmax") + suffix, shape,
                 [](const auto& x) { return ls::softmax(x, 1); });
   }
+  add_awkward("var_middle_axis", {300, 250, 400}, [](const auto& x) { return ls::var(x, 1); });
+  add_awkward("sum_3_by_3_convolution", {1, 10'000, 3000}, [](const auto& x) {
+    const auto weights = x(0, ls::range(0, 3), ls::range(0, 3));
+    return ls::sum(ls::sliding_window(x(0), {3, 3}) * weights, {2, 3});
+  });
 }
 
 }  // namespace bench

@@ -241,6 +241,18 @@ TEST(CpuLines, SumSlidingWindowsInTheirOwnOrder) {
   });
 }
 
+TEST(CpuLines, ConvolveAsTheyWouldSumTheProducts) {
+  const auto values = Random(6).moderate<float>(120'000);
+  for (const auto [columns, high, wide] :
+       {std::array{66, 3, 3}, {700, 1, 3}, {700, 5, 5}, {3000, 3, 3}, {100, 31, 31}, {300, 4, 2}}) {
+    const auto image = ls::view(values.data(), {120'000 / columns / (high > 9 ? 20 : 1), columns});
+    const auto products =
+        ls::sliding_window(image, {high, wide}) * ls::view(values.data(), {high, wide});
+    const std::uint64_t wanted = ls::checksum(ls::sum(ls::eval(products), {2, 3}));
+    on_each_isa([&] { EXPECT_EQ(ls::checksum(ls::sum(products, {2, 3})), wanted) << columns; });
+  }
+}
+
 TEST(CpuLines, FindEveryExtremeBetweenGapsInEitherDirection) {
   const auto below = []<class T>(T spoiler) {
     std::vector<T> values = Random(8).many<T>(9973);
@@ -333,7 +345,7 @@ void check_summed_formulas() {
       return random.between(1, 1 << random.between(0, bits)) * (random.one_in(3) ? 16 : 1) + least;
     };
     const std::int64_t inner = random.one_in(3) ? 1 : some(16, 10);
-    const std::int64_t length = std::min(some(inner == 1 ? 32 : 7, 12), 200'000 / inner);
+    const std::int64_t length = std::min(some(inner == 1 ? 32 : 1, 12), 200'000 / inner);
     const std::int64_t outer =
         random.between(1, std::min<std::int64_t>(200'000 / (length * inner), 40));
     const std::int64_t pitch = inner + (inner == 1 ? 0 : random.between(0, 2));

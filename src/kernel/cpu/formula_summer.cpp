@@ -1,5 +1,8 @@
 #include "kernel/cpu/formula_summer.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 #include "kernel/cpu/leaves.hpp"
 #include "lockstep/kernel/cpu/summing_loop.hpp"
 
@@ -8,13 +11,15 @@ namespace {
 
 /// In elements: lines that have one pitch, and repay a call.
 constexpr std::int64_t least_run = 1024;
+/// The most rows in a line of several loops, such as the window of a convolution.
+constexpr std::int64_t most_listed_rows = 1024;
 
 /// The tree at the end of a line or a row takes as long as three others.
 bool has_mostly_whole_trees(Block whole) {
   const std::int64_t lanes = lanes_of(4);
-  return whole.inner == 1 ? whole.length >= 6 * lanes
-                          : whole.length >= zipped_rows &&
-                                (whole.inner % lanes == 0 || whole.inner >= 3 * lanes);
+  return whole.inner == 1
+             ? whole.length >= 6 * lanes
+             : whole.length > 1 && (whole.inner % lanes == 0 || whole.inner >= 3 * lanes);
 }
 
 }  // namespace
@@ -30,17 +35,26 @@ std::optional<FormulaSummer> FormulaSummer::of(const Producer& producer, const P
   for (const Access& source : plan.sources) {
     const auto layout = LineLayout::of(source, plan.loops, whole);
     if (!layout || (is_along && layout->pitch != 0 && layout->pitch != 1) ||
+        (!layout->has_one_pitch && (is_along || whole.length > most_listed_rows)) ||
         (layout->outer_run != whole.outer &&
          layout->outer_run * whole.length * whole.inner < least_run)) {
       return std::nullopt;
     }
-    summer.sources_.push_back({*layout, source.element_size, layout->distance_ahead(whole),
-                               is_along ? layout->pitch == 0 : !layout->has_dense_rows});
+    std::vector<std::int64_t> steps;
+    for (std::int64_t row = 0; !layout->has_one_pitch && row < whole.length; ++row) {
+      steps.push_back(layout->at((row + 1) % whole.length * whole.inner) -
+                      layout->at(row * whole.inner));
+    }
+    const bool repeats = is_along ? layout->pitch == 0 : !layout->has_dense_rows;
+    const bool slides = !repeats && layout->pitch != 0 && std::abs(layout->pitch) < whole.inner;
+    summer.sources_.push_back({*layout, source.element_size,
+                               slides ? row_ahead : layout->distance_ahead(whole), repeats,
+                               std::move(steps)});
   }
   return summer;
 }
 
-void FormulaSummer::shorten(void* results, std::int64_t position, Block block,
+void FormulaSummer::shorten(void* results, std::int64_t position, std::int64_t start, Block block,
                             bool is_strip) const {
   const std::int64_t lanes = lanes_of(4);
   Summing job{};
@@ -48,16 +62,17 @@ void FormulaSummer::shorten(void* results, std::int64_t position, Block block,
     const std::int64_t packet = source.repeats ? 0 : lanes * source.element_size;
     const std::int64_t pitch = source.layout.pitch * source.element_size;
     const std::int64_t outer_pitch = source.layout.outer_pitch * source.element_size;
-    *next++ = {.first = source.layout.at(position),
-               .leaf_pitch = is_along_ ? packet : pitch,
-               .tree_pitch = is_along_ ? zipped_rows * packet : packet,
-               .line_pitch = is_along_ ? outer_pitch : zipped_rows * pitch,
-               .sheet_pitch = outer_pitch,
-               .ahead = is_strip ? row_ahead : source.ahead,
-               .repeats = source.repeats};
+    *next = {.first = source.layout.at(position),
+             .steps = {},
+             .tree_pitch = is_along_ ? zipped_rows * packet : packet,
+             .line_pitch = is_along_ ? outer_pitch : zipped_rows * pitch,
+             .sheet_pitch = outer_pitch,
+             .ahead = is_strip ? row_ahead : source.ahead,
+             .repeats = source.repeats};
+    std::ranges::fill(next++->steps, is_along_ ? packet : pitch);
   }
   job.is_along = is_along_;
-  is_along_ ? shorten_along(results, job, block) : shorten_across(results, job, block);
+  is_along_ ? shorten_along(results, job, block) : shorten_across(results, job, start, block);
 }
 
 void FormulaSummer::shorten_along(void* results, Summing& job, Block block) const {
@@ -66,6 +81,7 @@ void FormulaSummer::shorten_along(void* results, Summing& job, Block block) cons
   job.sheets = 1;
   job.lines = block.outer;
   job.whole_trees = block.length / (zipped_rows * lanes);
+  job.leaves = zipped_rows;
   job.end_leaves = static_cast<int>(divide_up(rest, lanes));
   job.end_lanes = lanes;
   job.last_lanes = rest - (job.end_leaves - 1) * lanes;
@@ -74,36 +90,32 @@ void FormulaSummer::shorten_along(void* results, Summing& job, Block block) cons
   producer_->sum(producer_->formula, results, &job);
 }
 
-void FormulaSummer::shorten_across(void* results, Summing& job, Block block) const {
+void FormulaSummer::shorten_across(void* results, Summing& job, std::int64_t start,
+                                   Block block) const {
   const auto lanes = static_cast<int>(lanes_of(4));
-  const std::int64_t packets = block.inner / lanes;
-  const auto rest = static_cast<int>(block.inner % lanes);
-  const auto run = [&](std::int64_t lines, int leaves, int count) {
-    job.lines = lines;
-    job.end_leaves = count == 0 ? 0 : leaves;
-    job.end_lanes = job.last_lanes = job.end_results = count;
-    if (lines != 0) {
-      producer_->sum(producer_->formula, results, &job);
-    }
-    results = static_cast<std::byte*>(results) + lines * job.line_results * producer_->result_size;
-    for (Summing::Source& source : job.sources) {
-      source.first += lines * source.line_pitch;
-    }
-  };
   job.sheets = block.outer;
   job.sheet_results = shortened(block).length * block.inner;
-  job.whole_trees = packets;
   job.line_results = block.inner;
-  run(block.length / zipped_rows, zipped_rows, rest);
-  // Each tree of the last few rows is the end of a line of its own.
-  if (const auto rows = static_cast<int>(block.length % zipped_rows); rows != 0) {
-    for (Summing::Source& source : job.sources) {
-      source.line_pitch = source.tree_pitch;
+  job.whole_trees = block.inner / lanes;
+  job.end_lanes = job.last_lanes = job.end_results = static_cast<int>(block.inner % lanes);
+  for (std::int64_t row = 0; row < block.length; row += job.lines * job.leaves) {
+    job.leaves = lanes_for(block.length - row, zipped_rows);
+    job.end_leaves = job.end_lanes == 0 ? 0 : job.leaves;
+    job.lines = sources_[0].steps.empty() ? (block.length - row) / job.leaves : 1;
+    for (Summing::Source* next = job.sources; const Source& source : sources_) {
+      if (!source.steps.empty()) {
+        std::copy_n(source.steps.begin() + start + row, job.leaves, next->steps);
+        next->line_pitch = std::accumulate(next->steps, next->steps + job.leaves, std::int64_t{0});
+      }
+      ++next;
     }
-    job.whole_trees = 0;
-    job.line_results = lanes;
-    run(packets, rows, lanes);
-    run(rest == 0 ? 0 : 1, rows, rest);
+    producer_->sum(
+        producer_->formula,
+        static_cast<std::byte*>(results) + row / zipped_rows * block.inner * producer_->result_size,
+        &job);
+    for (Summing::Source& source : job.sources) {
+      source.first += job.lines * source.line_pitch;
+    }
   }
 }
 

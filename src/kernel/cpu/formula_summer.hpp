@@ -14,9 +14,10 @@ class FormulaSummer {
     return {block.outer, divide_up(block.length, zipped_rows), block.inner};
   }
 
-  /// Takes three levels off the trees of a block whose lines have one pitch, and writes the dense
-  /// lines that are left. A strip is a part of wide rows.
-  void shorten(void* results, std::int64_t position, Block block, bool is_strip) const;
+  /// Takes three levels off the trees of a block that starts so many rows into its lines, and
+  /// writes the dense lines that are left. A strip is a part of wide rows.
+  void shorten(void* results, std::int64_t position, std::int64_t start, Block block,
+               bool is_strip) const;
 
  private:
   FormulaSummer(const Producer& producer, bool is_along)
@@ -27,10 +28,12 @@ class FormulaSummer {
     std::int64_t element_size;
     std::int64_t ahead;
     bool repeats;
+    /// In bytes, from each row of a line to the next, unless they have one pitch.
+    std::vector<std::int64_t> steps;
   };
 
   void shorten_along(void* results, Summing& job, Block block) const;
-  void shorten_across(void* results, Summing& job, Block block) const;
+  void shorten_across(void* results, Summing& job, std::int64_t start, Block block) const;
 
   const Producer* producer_;
   bool is_along_;

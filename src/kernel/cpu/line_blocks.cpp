@@ -50,7 +50,7 @@ LineBlocks::LineBlocks(const Producer& producer, const Plan& plan, Block whole, 
 std::optional<LineLayout> LineBlocks::layout_for() const {
   const auto layout =
       producer_.copies ? LineLayout::of(plan_.sources[0], plan_.loops, whole_) : std::nullopt;
-  if (!layout || !layout->has_dense_rows) {
+  if (!layout || !layout->has_dense_rows || !layout->has_one_pitch) {
     return std::nullopt;
   }
   const std::int64_t lines = layout->outer_run * (takes_any_ ? layout->runs : 1);
@@ -159,7 +159,7 @@ LineBlocks::Reader::Reader(const LineBlocks& blocks)
   for (int row = 0; !blocks.is_in_place() && row < (wide ? blocks.block_.length : 1); ++row) {
     readers_[row] = std::make_unique<SequenceReader>(
         blocks.producer_, blocks.plan_, wide ? blocks.block_.inner : blocks.portion_.size(),
-        wide ? blocks.whole_.inner : 0);
+        wide ? std::optional(blocks.whole_.inner) : std::nullopt);
   }
 }
 
@@ -169,8 +169,8 @@ Block LineBlocks::Reader::block_at(const Task& task, std::int64_t at) const {
 }
 
 void LineBlocks::Reader::sum(void* results, const Task& task, std::int64_t at) const {
-  blocks_.summer_->shorten(results, task.position + at * blocks_.whole_.inner, block_at(task, at),
-                           blocks_.wide_);
+  blocks_.summer_->shorten(results, task.position + at * blocks_.whole_.inner, task.start + at,
+                           block_at(task, at), blocks_.wide_);
 }
 
 PlacedBlock LineBlocks::Reader::read(const Task& task, std::int64_t at, const BlockFolder& folder) {

@@ -26,8 +26,9 @@ std::optional<LineLayout> LineLayout::of(const Access& source, const Shape& loop
   const Stretch outer(loops, whole.inner * whole.length);
   LineLayout layout(source, loops);
   layout.has_dense_rows = whole.inner == 1 || stride_of(row) == 1;
+  layout.has_one_pitch = line.steps % whole.length == 0;
   if (row.steps % whole.inner != 0 || !(layout.has_dense_rows || stride_of(row) == 0) ||
-      line.steps % whole.length != 0) {
+      (!layout.has_one_pitch && outer.pace == 0)) {
     return std::nullopt;
   }
   layout.pitch = whole.length == 1 ? whole.inner : stride_of(line);

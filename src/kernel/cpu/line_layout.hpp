@@ -13,7 +13,7 @@ inline constexpr std::int64_t row_ahead = 2048;
 
 class LineLayout {
  public:
-  /// None unless a row is dense or one value, and lines have one pitch.
+  /// None unless a row is dense or one value, and all lines lie alike.
   static std::optional<LineLayout> of(const Access& source, const Shape& loops, Block whole);
 
   /// The element at a position in the order of the loops.
@@ -23,6 +23,8 @@ class LineLayout {
   std::int64_t distance_ahead(Block whole) const;
 
   bool has_dense_rows = true;
+  /// Otherwise a line takes several loops, and its pitch is the first one's.
+  bool has_one_pitch = true;
   /// In elements.
   std::int64_t pitch = 0;
   std::int64_t outer_pitch = 0;

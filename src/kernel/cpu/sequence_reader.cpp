@@ -24,9 +24,9 @@ Shape patch_for(const Plan& plan, std::int64_t capacity, bool runs_on) {
 }  // namespace
 
 SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::int64_t capacity,
-                               std::int64_t leap)
+                               std::optional<std::int64_t> leap)
     : loops_(plan.loops),
-      patch_shape_(patch_for(plan, capacity, leap == 0)),
+      patch_shape_(patch_for(plan, capacity, !leap)),
       reader_(producer, plan, patch_shape_),
       element_size_(producer.result_size),
       reads_ahead_(patch_shape_.size() > capacity),
@@ -37,7 +37,7 @@ SequenceReader::SequenceReader(const Producer& producer, const Plan& plan, std::
     block_ *= loops_.extents[patch_.moving++];
   }
   blocks_ahead_ = divide_up(
-      leap != 0 ? leap : std::max(patch_shape_.size(), capacity_for(plan, producer.result_size)),
+      leap.value_or(std::max(patch_shape_.size(), capacity_for(plan, producer.result_size))),
       block_);
 }
 

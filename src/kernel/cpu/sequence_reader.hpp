@@ -10,7 +10,7 @@ class SequenceReader {
   /// No read is longer than `capacity`. Each starts where the last one ended, unless there is a
   /// `leap` from a read to what is needed after it.
   SequenceReader(const Producer& producer, const Plan& plan, std::int64_t capacity,
-                 std::int64_t leap);
+                 std::optional<std::int64_t> leap);
 
   /// The values stay valid until the next read.
   const std::byte* read(std::int64_t position, std::int64_t count) {

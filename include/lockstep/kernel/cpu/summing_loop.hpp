@@ -14,7 +14,8 @@ struct Summing {
   /// The pitches count bytes.
   struct Source {
     const std::byte* first;
-    std::int64_t leaf_pitch;
+    /// From each leaf to the next.
+    std::int64_t steps[zipped_rows];
     std::int64_t tree_pitch;
     std::int64_t line_pitch;
     std::int64_t sheet_pitch;
@@ -30,6 +31,8 @@ struct Summing {
   std::int64_t sheets;
   std::int64_t lines;
   std::int64_t whole_trees;
+  /// Those trees' other leaves are the identity.
+  int leaves;
   /// A line may end in one more tree: so many leaves, the lanes of each, and those of the last.
   int end_leaves;
   int end_lanes;
@@ -54,6 +57,7 @@ struct SummingLoop {
     const Summing::Source* sources;
     const std::byte* inputs[Root::operands];
     int left;
+    int leaf;
 
     template <class Node>
     LOCKSTEP_HOST_INLINE auto read(const Node& /*node*/, int operand) {
@@ -62,7 +66,7 @@ struct SummingLoop {
       const Summing::Source& source = sources[operand];
       const std::byte*& next = inputs[operand];
       const auto* const first = reinterpret_cast<const Stored*>(next);
-      next += source.leaf_pitch;
+      next += source.steps[leaf];
       // Otherwise each leaf's offsets take registers of their own.
       __asm__("" : "+r"(next));
       prefetch(first, source.ahead);
@@ -110,40 +114,45 @@ struct SummingLoop {
     }
   };
 
+  template <class P>
+  static LOCKSTEP_HOST_INLINE Tree<P> empty_tree() {
+    const P zero(addition<T>.identity);
+    return {{zero, zero, zero, zero, zero, zero, zero, zero}};
+  }
+
   template <class P, class SomeCursor, int... Leaf>
-  static LOCKSTEP_HOST_INLINE Tree<P> whole_tree(const Root& formula, SomeCursor cursor,
+  static LOCKSTEP_HOST_INLINE Tree<P> whole_tree(const Root& formula, SomeCursor cursor, int leaves,
                                                  std::integer_sequence<int, Leaf...> /*leaves*/) {
-    return {{((void)Leaf, walk<0, false>(formula, cursor))...}};
+    Tree<P> tree = empty_tree<P>();
+    (void)((cursor.leaf = Leaf, tree.leaves[Leaf] = walk<0, false>(formula, cursor),
+            Leaf + 1 != leaves) &&
+           ...);
+    return tree;
   }
 
   template <class P, class SomeCursor>
   static LOCKSTEP_HOST_INLINE Tree<P> end_tree(const Root& formula, SomeCursor cursor,
                                                const Summing& job) {
-    const P identity(addition<T>.identity);
-    Tree<P> tree{{identity, identity, identity, identity, identity, identity, identity, identity}};
+    Tree<P> tree = empty_tree<P>();
     LOCKSTEP_NO_UNROLL
-    for (int leaf = 0; leaf < job.end_leaves; ++leaf) {
-      cursor.left = leaf + 1 < job.end_leaves ? job.end_lanes : job.last_lanes;
-      tree.leaves[leaf] = walk<0, false>(formula, cursor);
+    for (; cursor.leaf < job.end_leaves; ++cursor.leaf) {
+      cursor.left = cursor.leaf + 1 < job.end_leaves ? job.end_lanes : job.last_lanes;
+      tree.leaves[cursor.leaf] = walk<0, false>(formula, cursor);
     }
     // Across rows, the idle lanes meet no others.
     P& last = tree.leaves[job.end_leaves - 1];
-    last = where(lane_numbers<P>() < P(job.last_lanes), last, identity);
+    last = where(lane_numbers<P>() < P(job.last_lanes), last, P(addition<T>.identity));
     return tree;
   }
 
   template <class Isa>
   static LOCKSTEP_HOST_INLINE void sum(const Root formula, T* results, const Summing& job) {
     using P = Packet<T, Cursor<Isa>::lanes, Isa>;
-    Summing::Source sources[Root::operands];
-    LOCKSTEP_UNROLL
-    for (int operand = 0; operand < Root::operands; ++operand) {
-      sources[operand] = job.sources[operand];
-    }
+    const int leaves = job.leaves;
     const bool is_along = job.is_along;
     for (std::int64_t sheet = 0; sheet < job.sheets; ++sheet) {
       for (std::int64_t line = 0; line < job.lines; ++line) {
-        Cursor<Isa> cursor{sources, {}, P::size};
+        Cursor<Isa> cursor{job.sources, {}, P::size, 0};
         LOCKSTEP_UNROLL
         for (int operand = 0; operand < Root::operands; ++operand) {
           const Summing::Source& source = job.sources[operand];
@@ -152,12 +161,12 @@ struct SummingLoop {
         }
         T* target = results + sheet * job.sheet_results + line * job.line_results;
         for (T* const end = target + job.whole_trees * P::size; target != end; target += P::size) {
-          whole_tree<P>(formula, cursor, std::make_integer_sequence<int, zipped_rows>{})
+          whole_tree<P>(formula, cursor, leaves, std::make_integer_sequence<int, zipped_rows>{})
               .total(is_along)
               .store(target);
           LOCKSTEP_UNROLL
           for (int operand = 0; operand < Root::operands; ++operand) {
-            cursor.inputs[operand] += sources[operand].tree_pitch;
+            cursor.inputs[operand] += job.sources[operand].tree_pitch;
           }
         }
         if (job.end_leaves != 0) {
