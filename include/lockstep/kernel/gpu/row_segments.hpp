@@ -67,13 +67,8 @@ struct RowSegments {
       return One(subtree<most_segments>(monoid, totals.at));
     };
     const One shift = tiles.program.shift_from(total_of(Program::first_reduction(), read));
-    const auto terms_of = [&](std::uint32_t segment) -> typename Tiles::Terms {
-      const std::uint32_t start = segment << tile_levels;
-      const Held<T> values = read(segment);
-      if (start + group.thread() * held >= static_cast<std::uint32_t>(tile.extents[1])) {
-        return {All(1), to_stored(All(Program::sum().identity))};
-      }
-      return tiles.terms_of(values, shift, group.thread(), start);
+    const auto terms_of = [&](std::uint32_t segment) {
+      return tiles.terms_of(read(segment), shift, group.thread(), segment << tile_levels);
     };
     const auto addends_of = [&](std::uint32_t segment) {
       const auto found = terms_of(segment);

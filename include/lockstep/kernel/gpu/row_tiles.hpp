@@ -64,6 +64,10 @@ struct RowTiles {
   /// a row, which hold -infinity, are kept from the exponential's rare path.
   LOCKSTEP_DEVICE_INLINE Terms terms_of(const Held<T>& values, const PerRow& shift,
                                         std::uint32_t thread, std::uint32_t start) const {
+    const std::uint32_t left = static_cast<std::uint32_t>(tile.extents[1]) - start;
+    if (LongRows && places(thread)[0] >= left) {
+      return {All(1), to_stored(All(Program::sum().identity))};
+    }
     const All centred = All::load(values.at) - per_place(shift);
     const typename Program::Term term;
     if constexpr (Program::exponential) {
@@ -73,7 +77,7 @@ struct RowTiles {
           where(is_zero, All(0), invoke_on_device(term, where(is_zero, All(0), centred)));
       return {Program::finishes_terms ? terms : centred, to_stored(terms)};
     } else {
-      const auto inside = places(thread) < static_cast<std::uint32_t>(tile.extents[1]) - start;
+      const auto inside = places(thread) < left;
       return {centred, to_stored(where(inside, invoke_on_device(term, centred),
                                        All(Program::sum().identity)))};
     }
