@@ -48,11 +48,16 @@ function(lockstep_add_device_test name)
 endfunction()
 
 add_custom_target(cuda_tests)
+# Files instantiate many of the same kernels. CMake has no unity builds for CUDA before 3.31.
+option(LOCKSTEP_JOIN_CUDA_TESTS "Compile each CUDA test program as one file, for few cores" OFF)
 
 function(lockstep_add_cuda_test name)
-  # Files instantiate many of the same kernels. CMake has no unity builds for CUDA before 3.31.
-  lockstep_as_one_cuda(source ${name} ${ARGN})
-  lockstep_add_test(${name} ${source})
+  if(LOCKSTEP_JOIN_CUDA_TESTS)
+    lockstep_as_one_cuda(sources ${name} ${ARGN})
+  else()
+    lockstep_as_cuda(sources ${ARGN})
+  endif()
+  lockstep_add_test(${name} ${sources})
   target_link_libraries(${name} PRIVATE lockstep::cuda)
   target_compile_definitions(${name} PRIVATE LOCKSTEP_TEST_CUDA)
   add_dependencies(${name} numpy_cases)
@@ -75,7 +80,11 @@ lockstep_add_test(divisor_without_int128 integer/divisor_test.cpp)
 target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
 # Unoptimised, it compiles faster, and no read is dropped. It instantiates every kind of kernel, so
 # it alone is compiled with the sanitizers; the other tests bring them in through the library.
-lockstep_add_cpu_test(memory device/guard_pages_test.cpp device/host_memory_test.cpp)
+lockstep_add_cpu_test(memory device/guard_pages_test.cpp)
+# A sanitizer has an allocator of its own.
+if(NOT LOCKSTEP_SANITIZE)
+  target_sources(memory_cpu PRIVATE device/host_memory_test.cpp)
+endif()
 target_compile_options(memory_cpu PRIVATE -O0 ${sanitize})
 set_target_properties(memory_cpu PROPERTIES UNITY_BUILD ON)
 

@@ -1,6 +1,6 @@
-# The differential test against NumPy, with one source for each element type. The CPU takes them
-# all. A GPU's kernels take about a minute a type to compile, so it takes one unless asked.
-option(LOCKSTEP_EVERY_DTYPE "Compare every element type with NumPy on GPUs too" OFF)
+# The differential test against NumPy, with one source for each element type. Each is slow to
+# compile, so unless asked the CPU takes one integer of each size, and a GPU takes float alone.
+option(LOCKSTEP_EVERY_DTYPE "Compare every element type with NumPy, on every device" OFF)
 
 set(cases ${CMAKE_CURRENT_BINARY_DIR}/numpy_cases.txt)
 add_custom_command(OUTPUT ${cases} DEPENDS tensor/numpy_cases.py
@@ -16,7 +16,7 @@ DEVICE_TEST(NumPy, Agrees_@name@) { numpy_cases::run<@type@>("@cases@"); }
 ]] @ONLY)
   if(LOCKSTEP_EVERY_DTYPE OR type STREQUAL float)
     list(APPEND on_every_device ${CMAKE_CURRENT_BINARY_DIR}/numpy_${name}.cpp)
-  else()
+  elseif(NOT name MATCHES "^(int8|uint16|int32|uint64)$")
     list(APPEND on_the_cpu ${CMAKE_CURRENT_BINARY_DIR}/numpy_${name}.cpp)
   endif()
 endforeach()
@@ -25,5 +25,5 @@ lockstep_add_device_test(numpy ${on_every_device})
 target_sources(numpy_cpu PRIVATE ${on_the_cpu})
 # Unoptimised, it compiles several times faster, and covers users' debug builds.
 target_compile_options(numpy_cpu PRIVATE -O0)
-set_target_properties(numpy_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 6)
+set_target_properties(numpy_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
 add_dependencies(numpy_cpu numpy_cases)
