@@ -58,27 +58,35 @@ struct RowTiles {
     /// What the last step takes.
     All unscaled;
     Held<T> addends;
+    /// Whether any may be too small for `SharesOf` to take unchecked.
+    bool has_small = false;
   };
 
-  /// For a tile that starts so many places into its rows. Masked places, and those past the end of
-  /// a row, which hold -infinity, are kept from the exponential's rare path.
+  /// Masked places, and those past the end of a row, which hold -infinity, are kept from the
+  /// exponential's rare path.
+  static LOCKSTEP_DEVICE_INLINE Terms exponentials(const All& centred) {
+    constexpr T underflows = std::same_as<T, float> ? -110 : -750;
+    const bool has_small = rarely(centred < SharesOf<T>::log_of_least);
+    All terms = centred;
+    if (has_small) {
+      terms = where(centred < underflows, All(0), centred);
+    }
+    terms = invoke_on_device(typename Program::Term{}, terms);
+    if (has_small) {
+      terms = where(centred < underflows, All(0), terms);
+    }
+    return {Program::finishes_terms ? terms : centred, to_stored(terms), has_small};
+  }
+
+  /// For a tile that starts so many places into its rows.
   LOCKSTEP_DEVICE_INLINE Terms terms_of(const Held<T>& values, const PerRow& shift,
                                         std::uint32_t thread, std::uint32_t start) const {
-    const std::uint32_t left = static_cast<std::uint32_t>(tile.extents[1]) - start;
-    if (LongRows && places(thread)[0] >= left) {
-      return {All(1), to_stored(All(Program::sum().identity))};
-    }
     const All centred = All::load(values.at) - per_place(shift);
-    const typename Program::Term term;
     if constexpr (Program::exponential) {
-      constexpr T underflows = std::same_as<T, float> ? -110 : -750;
-      const auto is_zero = centred < underflows;
-      const All terms =
-          where(is_zero, All(0), invoke_on_device(term, where(is_zero, All(0), centred)));
-      return {Program::finishes_terms ? terms : centred, to_stored(terms)};
+      return exponentials(centred);
     } else {
-      const auto inside = places(thread) < left;
-      return {centred, to_stored(where(inside, invoke_on_device(term, centred),
+      const auto inside = places(thread) < static_cast<std::uint32_t>(tile.extents[1]) - start;
+      return {centred, to_stored(where(inside, invoke_on_device(typename Program::Term{}, centred),
                                        All(Program::sum().identity)))};
     }
   }
@@ -102,7 +110,7 @@ struct RowTiles {
     } else if constexpr (Program::reduces) {
       work.write_line_starts(to_stored(scale), results.data, results.placement);
     } else if constexpr (Program::finishes_terms && LongRows) {
-      write(work, SharesOf<T>(scale[0])(found.unscaled));
+      write(work, SharesOf<T>(scale[0])(found.unscaled, found.has_small));
     } else {
       write(work, typename Program::Finish{}(found.unscaled, scale));
     }

@@ -12,17 +12,20 @@ template <Real T>
 class SharesOf {
  public:
   using One = Packet<T, 1>;
+  /// Below this, a term's remainder may underflow.
+  static constexpr T least = static_cast<T>(std::same_as<T, float> ? 0x1p-100 : 0x1p-900);
+  /// Rounded up.
+  static constexpr T log_of_least = std::same_as<T, float> ? -69 : -623;
 
   LOCKSTEP_DEVICE_INLINE explicit SharesOf(const One& total)
       : total_(total), high_(One(1) / total), low_(fma(-total, high_, One(1)) * high_) {}
 
   /// The terms lie from +0 up to the total, or it is a NaN.
   template <class P>
-  LOCKSTEP_DEVICE_INLINE P operator()(const P& terms) const {
-    // Below this, a remainder may underflow.
-    constexpr T least = static_cast<T>(std::same_as<T, float> ? 0x1p-100 : 0x1p-900);
+  LOCKSTEP_DEVICE_INLINE P operator()(const P& terms, bool may_be_small = true) const {
     const P total = total_[0];
-    if (rarely((terms < least) & (terms != 0)) || !all((total_ >= 1) & (total_ <= 1 << 20))) {
+    if ((may_be_small && rarely((terms < least) & (terms != 0))) ||
+        !all((total_ >= 1) & (total_ <= 1 << 20))) {
       return terms / total;
     }
     const P estimate = fma(terms, P(high_[0]), terms * P(low_[0]));
