@@ -33,8 +33,8 @@ struct Plan {
   std::vector<Access> targets;
   /// Whether 32 bits hold every counter and every address.
   bool fits_32_bits = false;
-  /// About the bytes of the cache lines that it touches. Only the CPU works it out, for large jobs.
-  std::int64_t footprint = 0;
+  /// In whole cache lines, roughly. Only the CPU works it out, and only for large jobs.
+  std::int64_t bytes_touched = 0;
 
   /// Rewrites every access for other loops.
   void change_loops(const AxisMap& map);

@@ -1,8 +1,8 @@
 #include "kernel/cpu/line_order.hpp"
 
 #include "kernel/cpu/bits.hpp"
+#include "kernel/cpu/cache_use.hpp"
 #include "kernel/cpu/copier.hpp"
-#include "kernel/cpu/footprint.hpp"
 #include "lockstep/device/cpu.hpp"
 #include "lockstep/plan/slot_order.hpp"
 
@@ -88,7 +88,7 @@ void LineOrder::run(void* results, int result_size, int threads,
                     const std::function<void(const Plan&, Block, void*)>& reduce) const {
   Plan plan = make_plan(lines_.shape, lines_.sources, {}, map_);
   split_loops(plan);
-  plan = with_footprint(std::move(plan));
+  plan = with_bytes_touched(std::move(plan));
   if (keeps_order_) {
     reduce(plan, whole_, results);
     return;

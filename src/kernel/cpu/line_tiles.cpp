@@ -59,7 +59,7 @@ Plan LineTiles::plan_for(const Lines& lines, void* results, int result_size, boo
     plan = reordered(std::move(plan), moving(last, along));
   }
   plan.targets.pop_back();
-  return with_footprint(std::move(plan));
+  return with_bytes_touched(std::move(plan));
 }
 
 Shape LineTiles::tile_for(int result_size, const Needs& needs) const {

@@ -51,8 +51,8 @@ void run_assignment(Assignment job) {
   }
   Plan plan = plan_assignment(job.shape, job.sources, job.target);
   split_loops(plan);
-  plan = with_footprint(std::move(plan));
-  plan.footprint = std::max(plan.footprint, job.is_cold ? last_level_bytes : 0);
+  plan = with_bytes_touched(std::move(plan));
+  plan.bytes_touched = std::max(plan.bytes_touched, job.is_cold ? last_level_bytes : 0);
   job.is_cold = outgrows_cache(plan);
   if (!map_parts(job) && !map_through_slabs(job, plan)) {
     map_patches(job, std::move(plan));

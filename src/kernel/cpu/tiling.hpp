@@ -1,7 +1,7 @@
 // Chooses the shape of a plan's patches.
 #pragma once
 
-#include "kernel/cpu/footprint.hpp"
+#include "kernel/cpu/cache_use.hpp"
 #include "lockstep/kernel/cpu/producer.hpp"
 
 namespace lockstep::detail {

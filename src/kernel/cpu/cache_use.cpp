@@ -1,4 +1,4 @@
-#include "kernel/cpu/footprint.hpp"
+#include "kernel/cpu/cache_use.hpp"
 
 #include "kernel/cpu/course.hpp"
 
@@ -27,16 +27,16 @@ std::int64_t bytes_of(const Access& access, const Shape& loops) {
 
 }  // namespace
 
-Plan with_footprint(Plan plan) {
+Plan with_bytes_touched(Plan plan) {
   const std::int64_t arrays = std::ssize(plan.sources) + std::ssize(plan.targets);
   // No element touches more than two lines.
   if (plan.loops.size() >=
       last_level_bytes / (2 * cache_line * std::max<std::int64_t>(arrays, 1))) {
     for (const Access& target : plan.targets) {
-      plan.footprint += bytes_of(target, plan.loops);
+      plan.bytes_touched += bytes_of(target, plan.loops);
     }
     for (const Access& source : plan.sources) {
-      plan.footprint += plan.repeats(source) ? 0 : bytes_of(source, plan.loops);
+      plan.bytes_touched += plan.repeats(source) ? 0 : bytes_of(source, plan.loops);
     }
   }
   return plan;
