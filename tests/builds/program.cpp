@@ -95,6 +95,8 @@ std::string checksums(const Program::Samples& on_host) {
   add("sum", ls::sum(finite, 1));
   add("cumsum", ls::cumsum(finite, 0));
   add("max", ls::max(finite / finite(0), 0));
+  add("dot0", ls::sum(finite * finite, 0));
+  add("dot1", ls::sum(finite * finite, 1));
   return text.str();
 }
 
