@@ -45,11 +45,11 @@ target_link_options(lockstep INTERFACE $<HOST_LINK:LINKER:-znodelete>)
 
 # The math functions stay as they are, and so come from the compiler's cache.
 if(LOCKSTEP_SANITIZE)
-  target_compile_options(lockstep PRIVATE ${sanitize} -g1)
+  # So do these, which inline so much that instrumenting them takes minutes each. Guard pages check
+  # their bounds.
+  list(FILTER sources EXCLUDE REGEX "kernel/cpu/(common_loops|narrow_sums|places|rows|transposer).cpp")
   # Instrumented code takes several times longer to optimise.
-  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS -O1)
-  # These inline so much that instrumenting them takes minutes each. Guard pages check their bounds.
-  set_property(SOURCE kernel/cpu/common_loops.cpp kernel/cpu/narrow_sums.cpp kernel/cpu/places.cpp
-    kernel/cpu/rows.cpp kernel/cpu/transposer.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=all)
+  set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS ${sanitize} -g1 -O1)
+  set_property(SOURCE kernel/cpu/threads.cpp APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
   target_link_options(lockstep INTERFACE ${sanitize})
 endif()

@@ -24,11 +24,11 @@ bool has_mostly_whole_trees(Block whole) {
 
 }  // namespace
 
-std::optional<FormulaSummer> FormulaSummer::of(const Producer& producer, const Plan& plan,
-                                               Block whole) {
+std::unique_ptr<FormulaSummer> FormulaSummer::of(const Producer& producer, const Plan& plan,
+                                                 Block whole) {
   const bool is_along = whole.inner == 1;
   if (producer.sum == nullptr || !has_mostly_whole_trees(whole)) {
-    return std::nullopt;
+    return nullptr;
   }
   FormulaSummer summer(producer, is_along);
   summer.sources_.reserve(plan.sources.size());
@@ -38,7 +38,7 @@ std::optional<FormulaSummer> FormulaSummer::of(const Producer& producer, const P
         (!layout->has_one_pitch && (is_along || whole.length > most_listed_rows)) ||
         (layout->outer_run != whole.outer &&
          layout->outer_run * whole.length * whole.inner < least_run)) {
-      return std::nullopt;
+      return nullptr;
     }
     std::vector<std::int64_t> steps;
     for (std::int64_t row = 0; !layout->has_one_pitch && row < whole.length; ++row) {
@@ -51,7 +51,7 @@ std::optional<FormulaSummer> FormulaSummer::of(const Producer& producer, const P
                                slides ? row_ahead : layout->distance_ahead(whole), repeats,
                                std::move(steps)});
   }
-  return summer;
+  return std::make_unique<FormulaSummer>(std::move(summer));
 }
 
 void FormulaSummer::shorten(void* results, std::int64_t position, std::int64_t start, Block block,

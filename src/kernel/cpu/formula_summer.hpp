@@ -1,14 +1,16 @@
 // Runs a producer's summing loop over blocks of lines.
 #pragma once
 
+#include <memory>
+
 #include "kernel/cpu/line_layout.hpp"
 
 namespace lockstep::detail {
 
 class FormulaSummer {
  public:
-  /// None unless the producer has that loop, and its packets can be filled from the sources.
-  static std::optional<FormulaSummer> of(const Producer& producer, const Plan& plan, Block whole);
+  /// Null unless the producer has that loop, and its packets can be filled from the sources.
+  static std::unique_ptr<FormulaSummer> of(const Producer& producer, const Plan& plan, Block whole);
 
   static Block shortened(Block block) {
     return {block.outer, divide_up(block.length, zipped_rows), block.inner};

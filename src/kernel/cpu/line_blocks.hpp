@@ -95,7 +95,7 @@ class LineBlocks {
   std::int64_t longest_line_;
   /// For a lone source, and for a formula, that is read in place.
   std::optional<LineLayout> layout_;
-  std::optional<FormulaSummer> summer_;
+  std::unique_ptr<FormulaSummer> summer_;
   bool wide_;
   Block block_;
   /// What is computed at once, and shortened while it is in the first-level cache.
