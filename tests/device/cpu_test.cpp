@@ -102,6 +102,7 @@ TEST(Cpu, ServesManyThreadsAtOnce) {
   }
 }
 
+/// Not for sanitizers, whose allocator may stay locked in the child.
 TEST(Fork, LeavesBothSidesTheirThreadsWhileAnotherThreadWorks) {
   const std::jthread busy([](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
