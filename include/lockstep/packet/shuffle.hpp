@@ -99,7 +99,7 @@ LOCKSTEP_HOST_INLINE P lane_numbers() {
 
 /// Under AVX-512 a partial load or store is as fast as a whole one, and so needs no branch.
 template <class P>
-inline constexpr bool masks_freely = P::size * sizeof(typename P::Lane) == 64;
+inline constexpr bool masks_freely = P::Storage::single && sizeof(typename P::Storage) == 64;
 
 /// Reads the first `count` lanes, from none to all; the others are 0.
 template <class P>
