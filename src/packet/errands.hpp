@@ -13,7 +13,7 @@ namespace lockstep::detail {
 
 struct PrefetchLine {
   template <int Width>
-  static LOCKSTEP_HOST_INLINE void take(const std::byte* line, std::int64_t shift) {
+  static LOCKSTEP_ALWAYS_INLINE void take(const std::byte* line, std::int64_t shift) {
     prefetch(line, shift);
   }
 };

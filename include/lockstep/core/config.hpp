@@ -12,12 +12,16 @@
 #define LOCKSTEP_DEVICE_FUNCTION
 #endif
 
+// For a function that only prefetches. g++ takes it to do nothing, and drops a call that is left.
+#define LOCKSTEP_ALWAYS_INLINE inline __attribute__((always_inline))
+
 // Generic code has no instruction set of its own: it takes that of the function it is inlined in.
-// SYCL devices have no need of that, and forcing it takes icpx many times the time and memory.
-#if defined(__SYCL_DEVICE_ONLY__)
+// g++ flattens those to any depth, and SYCL devices have no need of it. Forcing it would cost g++
+// up to twice the time, and icpx many times the time and memory.
+#if defined(__SYCL_DEVICE_ONLY__) || !(defined(__clang__) || defined(__NVCC__))
 #define LOCKSTEP_HOST_INLINE inline
 #else
-#define LOCKSTEP_HOST_INLINE inline __attribute__((always_inline))
+#define LOCKSTEP_HOST_INLINE LOCKSTEP_ALWAYS_INLINE
 #endif
 #define LOCKSTEP_INLINE LOCKSTEP_FUNCTION LOCKSTEP_HOST_INLINE
 #define LOCKSTEP_DEVICE_INLINE LOCKSTEP_DEVICE_FUNCTION LOCKSTEP_HOST_INLINE

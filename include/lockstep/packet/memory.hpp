@@ -9,7 +9,7 @@ template <class Isa, class T>
 concept MasksMemory = requires(const T* source) { Isa::template load_first<T>(source, 1); };
 
 /// Asks for the line at an address, which may lie outside every array.
-LOCKSTEP_HOST_INLINE void prefetch(const void* base, std::int64_t bytes) {
+LOCKSTEP_ALWAYS_INLINE void prefetch(const void* base, std::int64_t bytes) {
   const auto address = reinterpret_cast<std::uintptr_t>(base) + static_cast<std::uintptr_t>(bytes);
   __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(*-no-int-to-ptr)
 }

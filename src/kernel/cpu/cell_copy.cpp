@@ -123,7 +123,7 @@ struct CellCopy::ByRegisters {
   }
 
   /// A cell that no other follows may end in a line that nothing else asks for.
-  LOCKSTEP_HOST_INLINE void prefetch_end(const std::byte* to, const std::byte* from) const {
+  LOCKSTEP_ALWAYS_INLINE void prefetch_end(const std::byte* to, const std::byte* from) const {
     ask_for(from, last_ahead.from);
     ask_for(to, last_ahead.to);
   }

@@ -27,8 +27,8 @@ class LineList {
     share_ = divide_up(std::ssize(offsets_), steps);
   }
 
-  LOCKSTEP_HOST_INLINE void prefetch_share(std::int64_t step, const void* base,
-                                           std::int64_t ahead) const {
+  LOCKSTEP_ALWAYS_INLINE void prefetch_share(std::int64_t step, const void* base,
+                                             std::int64_t ahead) const {
     const std::int64_t end = std::min(std::ssize(offsets_), (step + 1) * share_);
 #pragma GCC unroll 2
     for (std::int64_t at = step * share_; at < end; ++at) {

@@ -47,7 +47,7 @@ struct PatchCursor {
   int since_prefetch;
 
   template <class T>
-  LOCKSTEP_HOST_INLINE void prefetch_lines(const T* first, std::int64_t ahead) const {
+  LOCKSTEP_ALWAYS_INLINE void prefetch_lines(const T* first, std::int64_t ahead) const {
     if (since_prefetch >= 0 && since_prefetch * lanes * int{sizeof(T)} % 64 == 0) {
       prefetch(first, ahead);
       if (lanes * sizeof(T) > 64) {
