@@ -72,8 +72,11 @@ def awkward_table(gpu: Results, cpu: Results) -> str:
         operation, _, shape = case.partition("_")
         rows.append([f"`{operation}`, {shape.replace('_', ' ')}"])
         for results in (gpu, cpu):
-            row = results["workloads"][case]
-            rows[-1] += [figure(row["lockstep"]), ratio(row["lockstep"] / row["memcpy"])]
+            row = results["workloads"].get(case)
+            times = (
+                (figure(row["lockstep"]), ratio(row["lockstep"] / row["memcpy"])) if row else None
+            )
+            rows[-1] += times or ("", "")
     return table(["case", "GPU, µs", "times the copy's", "CPU, µs", "times the copy's"], rows)
 
 
