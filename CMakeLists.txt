@@ -1,6 +1,17 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lockstep VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Fused tensor expressions and math functions, with the same bits everywhere")
+
+# The newest g++ that conda-forge has for cross-compiling is 15.
+if(CMAKE_CROSSCOMPILING)
+  set(oldest_gcc 15)
+else()
+  set(oldest_gcc 16)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS oldest_gcc)
+  message(FATAL_ERROR
+    "Lockstep needs g++ ${oldest_gcc}, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(LOCKSTEP_BUILD_TESTS "Build the tests, the examples and the tools" OFF)
 option(LOCKSTEP_BUILD_BENCHMARKS "Build the benchmarks; LOCKSTEP_PEERS is the peers' prefix" OFF)
@@ -10,7 +21,11 @@ option(LOCKSTEP_CUDA "Build the tests, examples and benchmarks for CUDA too" OFF
 option(LOCKSTEP_WERROR "Treat warnings in the project's own code as errors" OFF)
 set(LOCKSTEP_SANITIZE "" CACHE STRING "Sanitizers to build the library with, such as thread")
 
-set(CMAKE_CXX_STANDARD 20)
+# The public headers keep to C++20, the newest that nvcc 13.0 takes.
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 include(GNUInstallDirs)

@@ -7,12 +7,11 @@ foreach(back_end IN ITEMS cuda hip sycl)
   list(APPEND LOCKSTEP_BACK_ENDS lockstep_${back_end})
 endforeach()
 
-# CMake before 3.25.2 does not know that nvcc takes C++20.
-set(by_nvcc $<COMPILE_LANG_AND_ID:CUDA,NVIDIA>)
-target_compile_options(lockstep_cuda INTERFACE $<${by_nvcc}:-std=c++20>)
+target_compile_features(lockstep_cuda INTERFACE cuda_std_20)
 
 # HIP sources are CUDA for NVIDIA. For AMD they are CMake's HIP language, or C++ that clang is told
 # is HIP.
+set(by_nvcc $<COMPILE_LANG_AND_ID:CUDA,NVIDIA>)
 target_compile_options(lockstep_hip INTERFACE
   $<${by_nvcc}:-std=c++20> $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-xhip>)
 target_compile_definitions(lockstep_hip INTERFACE $<${by_nvcc}:__HIP_PLATFORM_NVIDIA__>)

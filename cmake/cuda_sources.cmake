@@ -1,19 +1,10 @@
-# CMake gives a file one language, so CUDA compiles a wrapper that includes it.
-function(lockstep_as_one_cuda result stem)
-  foreach(source IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE original)
-    string(APPEND includes "#include \"${original}\"\n")
-  endforeach()
-  file(CONFIGURE OUTPUT ${stem}.cu CONTENT "${includes}")
-  set(${result} ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cu PARENT_SCOPE)
-endfunction()
-
-# A wrapper for each source.
+# A source has one language in CMake, so a .cpp file reaches nvcc through a .cu file that includes it.
 function(lockstep_as_cuda result)
   foreach(source IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE original)
     cmake_path(GET source STEM stem)
-    lockstep_as_one_cuda(wrapper ${stem} ${source})
-    list(APPEND wrappers ${wrapper})
+    file(CONFIGURE OUTPUT ${stem}.cu CONTENT "#include \"${original}\"\n")
+    list(APPEND wrappers ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cu)
   endforeach()
   set(${result} ${wrappers} PARENT_SCOPE)
 endfunction()

@@ -8,6 +8,15 @@ target_compile_definitions(lockstep_test_support INTERFACE
 target_link_libraries(lockstep_test_support INTERFACE
   lockstep::lockstep lockstep_warnings GTest::gmock GTest::gtest_main)
 
+# For programs that test logic, and leave it to others to see that -O2 keeps the bits. Their files
+# instantiate many of the same kernels, so a few are compiled at once.
+function(lockstep_compile_quickly level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE ${level})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 5)
+  endforeach()
+endfunction()
+
 # A test program for the host.
 function(lockstep_add_test name)
   add_executable(${name} ${ARGN})
@@ -48,16 +57,14 @@ function(lockstep_add_device_test name)
 endfunction()
 
 add_custom_target(cuda_tests)
-# Files instantiate many of the same kernels. CMake has no unity builds for CUDA before 3.31.
+# Files instantiate many of the same kernels.
 option(LOCKSTEP_JOIN_CUDA_TESTS "Compile each CUDA test program as one file, for few cores" OFF)
 
 function(lockstep_add_cuda_test name)
-  if(LOCKSTEP_JOIN_CUDA_TESTS)
-    lockstep_as_one_cuda(sources ${name} ${ARGN})
-  else()
-    lockstep_as_cuda(sources ${ARGN})
-  endif()
+  lockstep_as_cuda(sources ${ARGN})
   lockstep_add_test(${name} ${sources})
+  set_target_properties(${name} PROPERTIES
+    UNITY_BUILD ${LOCKSTEP_JOIN_CUDA_TESTS} UNITY_BUILD_BATCH_SIZE 0)
   target_link_libraries(${name} PRIVATE lockstep::cuda)
   target_compile_definitions(${name} PRIVATE LOCKSTEP_TEST_CUDA)
   add_dependencies(${name} numpy_cases)
@@ -85,8 +92,8 @@ lockstep_add_cpu_test(memory device/guard_pages_test.cpp)
 if(NOT LOCKSTEP_SANITIZE)
   target_sources(memory_cpu PRIVATE device/host_memory_test.cpp)
 endif()
-target_compile_options(memory_cpu PRIVATE -O0 ${sanitize})
-set_target_properties(memory_cpu PROPERTIES UNITY_BUILD ON)
+lockstep_compile_quickly(-O0 memory_cpu)
+target_compile_options(memory_cpu PRIVATE ${sanitize})
 
 lockstep_add_device_test(tensor integer/divisor_tensor_test.cpp ${on_each_device})
 add_subdirectory(math)
@@ -95,6 +102,7 @@ lockstep_add_device_test(toolkit ${toolkit})
 lockstep_add_device_test(checksums tensor/checksums_test.cpp)
 target_sources(checksums_cpu PRIVATE builds/program.cpp builds/program_test.cpp)
 include(numpy.cmake)
+lockstep_compile_quickly(-O1 host interop math tensor_cpu toolkit_cpu)
 
 lockstep_extract_examples(examples.inc cpp README.md docs/guide.md docs/quick-reference.md)
 lockstep_add_test(docs docs_test.cpp examples.inc)
@@ -130,6 +138,6 @@ lockstep_add_test(long_expression limits/long_expression_test.cpp)
 if(LOCKSTEP_CUDA)
   lockstep_add_cuda_test(long_expression_cuda limits/long_expression_test.cpp)
 endif()
-set(compile ${CMAKE_CXX_COMPILER} -std=c++20 -I${PROJECT_SOURCE_DIR}/include -fsyntax-only)
+set(compile ${CMAKE_CXX_COMPILER} -std=c++23 -I${PROJECT_SOURCE_DIR}/include -fsyntax-only)
 add_test(NAME limits_refusal COMMAND ${CMAKE_COMMAND} "-DCOMPILE=${compile}" -DWORK=limits_refusal
          -P ${CMAKE_CURRENT_SOURCE_DIR}/limits/refusal.cmake)

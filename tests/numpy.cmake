@@ -24,6 +24,5 @@ endforeach()
 lockstep_add_device_test(numpy ${on_every_device})
 target_sources(numpy_cpu PRIVATE ${on_the_cpu})
 # Unoptimised, it compiles several times faster, and covers users' debug builds.
-target_compile_options(numpy_cpu PRIVATE -O0)
-set_target_properties(numpy_cpu PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
+lockstep_compile_quickly(-O0 numpy_cpu)
 add_dependencies(numpy_cpu numpy_cases)

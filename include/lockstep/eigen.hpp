@@ -17,7 +17,7 @@ template <class Dense>
 concept EigenInMemory = requires(Dense& dense) {
   dense.data();
   dense.rowStride();
-  requires(Dense::Flags & Eigen::DirectAccessBit) != 0;
+  requires(Dense::Flags& Eigen::DirectAccessBit) != 0;
 };
 
 template <class Dense>

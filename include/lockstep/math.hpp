@@ -13,8 +13,9 @@ struct takes_float_double_integers_packets_or_tensors;
 struct takes_float_double_integers_packets_or_tensors_and_an_integer_order_or_exponent;
 
 namespace detail {
-// After a call to a deleted function clang lists every overload; after this attribute it does not.
-#if __has_attribute(diagnose_if) && !defined(__NVCC__)
+// After a call to a deleted function, g++ and clang speak of other overloads. nvcc lacks the
+// attribute that spares us that.
+#if !defined(__NVCC__)
 #define LOCKSTEP_REFUSED \
   __attribute__((        \
       unavailable("it takes float, double, integers, packets or tensors, and an integer order")))

@@ -17,7 +17,7 @@ void check_fixed_extents(const char* operation, Integers shape, Integers fixed) 
 }
 
 void check_same_strides(const char* operation, Integers shape, Integers strides, Integers wanted) {
-  if (std::ranges::count(shape, 0) != 0) {
+  if (std::ranges::contains(shape, 0)) {
     return;
   }
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {

@@ -58,7 +58,7 @@ bool continues(const Operand& operand, int inner, std::int64_t inner_extent, int
 /// The row-major position, divided by `block`. It needs no term if an axis starts there.
 Affine position_in_blocks(Substitution& change, const Shape& shape, std::int64_t block) {
   const Slots strides = dense_strides(shape);
-  if (std::ranges::find(strides, block) == strides.end()) {
+  if (!std::ranges::contains(strides, block)) {
     return change.add({Rule::divide, {{.slopes = strides}, {}}, block});
   }
   Affine position;

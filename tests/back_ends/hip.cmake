@@ -3,9 +3,7 @@ set(LOCKSTEP_AMD_GPU gfx942 CACHE STRING "The GPU to build the tests for")
 
 add_test_program(suite ${suite_sources} ../device/gpu_memory_test.cpp ../device/stream_test.cpp
   math_kernel_test.cpp)
-# math_kernel_test.cpp has compiled every function already, so this is only worth it if it runs.
-option(LOCKSTEP_MATH_ON_TENSORS "Test every math function through tensors too" OFF)
-if(LOCKSTEP_MATH_ON_TENSORS)
+if(LOCKSTEP_WHOLE_SUITE)
   target_sources(suite PRIVATE math_tensor_test.cpp)
 endif()
 target_compile_options(suite PRIVATE --offload-arch=${LOCKSTEP_AMD_GPU} -O1 "SHELL:-Xarch_host -O0")

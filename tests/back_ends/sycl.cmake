@@ -22,31 +22,35 @@ foreach(shard IN ITEMS 0 1)
     GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=${shard})
 endforeach()
 # Only reductions, scans and row kernels depend on the size.
-foreach(size IN ITEMS 16 32 64)
+set(sizes 16)
+if(LOCKSTEP_WHOLE_SUITE)
+  list(PREPEND sizes 64 32)
+endif()
+foreach(size IN LISTS sizes)
   add_sycl_test(sub_groups_of_${size} suite SubGroups.*:Group.*:Checksums.*:TreeOrder.*
     CL_CONFIG_CPU_VECTORIZER_MODE=${size})
 endforeach()
 
-# The longest starts first.
-set_tests_properties(sub_groups_of_64 PROPERTIES COST 1)
-
 # Nothing but -fsycl.
-add_sycl_program(default_flags ../tensor/checksums_test.cpp loose_flags_test.cpp math_tensor_test.cpp)
+add_sycl_program(default_flags ../tensor/checksums_test.cpp loose_flags_test.cpp)
 target_compile_options(default_flags PRIVATE -fsycl)
 target_link_options(default_flags PRIVATE -fsycl)
-# Its host code only launches kernels.
-set_source_files_properties(math_tensor_test.cpp PROPERTIES COMPILE_OPTIONS "-Xarch_host;-O0")
 add_sycl_test(default_flags default_flags -WithoutDouble.*)
 
 add_test_program(default_flags_cpu ../tensor/checksums_test.cpp loose_flags_test.cpp)
 add_test(NAME default_flags_cpu COMMAND default_flags_cpu)
 
-add_library(without_double MODULE without_double.cpp)
-cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
-target_include_directories(without_double SYSTEM PRIVATE ${compiler_folder}/../include)
-target_link_options(without_double PRIVATE -no-intel-lib)
-add_sycl_test(without_double default_flags WithoutDouble.*
-  LD_PRELOAD=$<TARGET_FILE:without_double> CL_CONFIG_CPU_VECTORIZER_MODE=1)
+if(LOCKSTEP_WHOLE_SUITE)
+  target_sources(default_flags PRIVATE math_tensor_test.cpp)
+  # Its host code only launches kernels.
+  set_source_files_properties(math_tensor_test.cpp PROPERTIES COMPILE_OPTIONS "-Xarch_host;-O0")
+  add_library(without_double MODULE without_double.cpp)
+  cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
+  target_include_directories(without_double SYSTEM PRIVATE ${compiler_folder}/../include)
+  target_link_options(without_double PRIVATE -no-intel-lib)
+  add_sycl_test(without_double default_flags WithoutDouble.*
+    LD_PRELOAD=$<TARGET_FILE:without_double> CL_CONFIG_CPU_VECTORIZER_MODE=1)
+endif()
 
 add_short_error_test(-fsycl -fsycl-device-only)
 

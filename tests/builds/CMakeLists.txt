@@ -1,5 +1,5 @@
 # The program as a user's CMake links it: alone, and in two shared libraries. .ci/compilers runs it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(lockstep_builds LANGUAGES CXX)
 
 find_package(lockstep REQUIRED)

@@ -1,6 +1,6 @@
 # An expression past a limit gives one error, which names the limit. COMPILE is the command, and
 # WORK a name for scratch files.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 function(compile body)
   file(CONFIGURE OUTPUT "${WORK}.cpp" CONTENT [[

@@ -1,6 +1,6 @@
 # A wrong argument gives a short error that names the accepted types. COMPILE is the command, and
 # WORK a name for scratch files.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 
 function(compile call)
   file(CONFIGURE OUTPUT "${WORK}.cpp" CONTENT [[

@@ -1,5 +1,5 @@
 # A user's project. It gets Lockstep from LOCKSTEP_URL, from LOCKSTEP_FOLDER, or else as installed.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(user LANGUAGES CXX)
 
 if(LOCKSTEP_URL)

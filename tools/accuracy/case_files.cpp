@@ -36,7 +36,7 @@ FileReport check_case_file(const std::string& path, std::span<const Function* co
   std::map<const Function*, std::vector<Case>> rows_of;
   for (const Case& row : file.cases) {
     const Function* function = find_function(row.name, row.format);
-    if (!chosen.empty() && std::ranges::count(chosen, function) == 0) {
+    if (!chosen.empty() && !std::ranges::contains(chosen, function)) {
       continue;
     }
     if (function == nullptr) {

@@ -3,7 +3,8 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-debian_packages cmake ninja-build g++-aarch64-linux-gnu qemu-user googletest
+debian_packages ninja-build qemu-user googletest
+conda_packages arm-gcc gxx_impl_linux-aarch64=15.2.0
 if [[ ! -f $LOCKSTEP_PREFIX/arm/lib/cmake/GTest/GTestConfig.cmake ]]; then
   work=$(mktemp --directory)
   trap 'rm -r "$work"' EXIT

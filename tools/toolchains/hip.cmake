@@ -1,4 +1,5 @@
-# CMake 3.25's HIP language does not find Debian's packages, so HIP is compiled as C++.
+# Debian's HIP has no package for CMake's HIP language, so it is compiled as C++. clang 22 cannot
+# parse its headers.
 include(${CMAKE_CURRENT_LIST_DIR}/prefix.cmake)
 set(CMAKE_CXX_COMPILER clang++-19)
 set(CMAKE_CXX_FLAGS_INIT

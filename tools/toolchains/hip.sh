@@ -4,6 +4,6 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-debian_packages g++ cmake ninja-build libgtest-dev libgmock-dev \
+debian_packages ninja-build libgtest-dev libgmock-dev \
   clang-19 clang-tools-19 lld-19 libomp-19-dev libamdhip64-dev
 conda_packages rocm --no-deps rocm-device-libs=6.4.3

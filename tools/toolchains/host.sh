@@ -1,9 +1,9 @@
 #!/bin/bash
-# What building and testing on the CPU needs.
+# What building and testing on the CPU needs, beyond g++ 16 and CMake 4.4.
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-packages=(g++ cmake ninja-build ccache libgtest-dev libgmock-dev libflint-arb-dev python3-numpy)
+packages=(ninja-build ccache libgtest-dev libgmock-dev libflint-arb-dev python3-numpy)
 if command -v apt-get > /dev/null; then
   debian_packages "${packages[@]}"
 else

@@ -3,5 +3,5 @@
 set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
-debian_packages g++ cmake ninja-build libgtest-dev libgmock-dev
+debian_packages ninja-build libgtest-dev libgmock-dev
 conda_packages sycl dpcpp_linux-64=2025.3.2 intel-opencl-rt=2025.3.2

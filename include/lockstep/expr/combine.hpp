@@ -156,8 +156,8 @@ auto apply_at(std::integer_sequence<int, Position...> /*positions*/, Arguments&&
   using Types = Typing<Op, Typed<Arguments>...>;
   using Result = typename Types::Result;
   const auto formula = make_apply<typename Types::Computed>(
-      Op{}, formula_as < typename Types::template Parameter<Position, Typed<Arguments>>,
-      Position == Op::fixed_position > (Op::name, arguments)...);
+      Op{}, formula_as<typename Types::template Parameter<Position, Typed<Arguments>>,
+                       Position == Op::fixed_position>(Op::name, arguments)...);
   return combine<StoredResult<Result, Arguments...>>(Op::name, converted<Result, void>(formula),
                                                      std::forward<Arguments>(arguments)...);
 }

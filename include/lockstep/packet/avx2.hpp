@@ -83,8 +83,8 @@ struct Avx2 : VectorArithmetic<32> {
 
   /// Permutes win while they are few; gathers never do.
   template <class T, int Rows, int Width>
-  static constexpr bool reads_columns = Width > 4 * lanes<sizeof(T)> ||
-                                        (sizeof(T) == 8 && Width > 8 && Rows > 1);
+  static constexpr bool reads_columns =
+      Width > 4 * lanes<sizeof(T)> || (sizeof(T) == 8 && Width > 8 && Rows > 1);
 
   /// Permutes each register of the row, and blends the results.
   template <int Width, class T, class Index>

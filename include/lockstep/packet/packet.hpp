@@ -164,10 +164,10 @@ struct Packet {
   friend LOCKSTEP_INLINE Mask operator>(const Packet& a, const Packet& b) { return b < a; }
   friend LOCKSTEP_INLINE Mask operator>=(const Packet& a, const Packet& b) { return b <= a; }
 
-#define LOCKSTEP_COMPOUND(symbol)                                   \
-  template <class Other>                                            \
-  LOCKSTEP_INLINE Packet& operator symbol##=(const Other & other) { \
-    return *this = *this symbol other;                              \
+#define LOCKSTEP_COMPOUND(symbol)                                    \
+  template <class Other>                                             \
+  LOCKSTEP_INLINE Packet& operator symbol## = (const Other& other) { \
+    return *this = *this symbol other;                               \
   }
   LOCKSTEP_COMPOUND(+)
   LOCKSTEP_COMPOUND(-)

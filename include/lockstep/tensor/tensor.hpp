@@ -220,7 +220,7 @@ concept Updates = rank_of<Result> == rank_of<Target> &&
   template <detail::Writable Target, class Other>                                            \
     requires detail::Updates<Target,                                                         \
                              decltype(std::declval<Target&>() symbol std::declval<Other>())> \
-  Target&& operator symbol##=(Target && target, Other && other) {                            \
+  Target&& operator symbol## = (Target && target, Other && other) {                          \
     detail::assign(target, target symbol std::forward<Other>(other));                        \
     return std::forward<Target>(target);                                                     \
   }

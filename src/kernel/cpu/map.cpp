@@ -24,9 +24,8 @@ void map_patches(const Assignment& job, Plan plan) {
   const Access& written = plan.targets[0];
   const Patches patches(plan.loops, patch_shape, choose_visits(plan, patch_shape));
   // Lines that were just read need no streaming.
-  const bool streams =
-      suits_streaming(plan, plan.loops, patch_shape) &&
-      std::ranges::find(job.sources, job.target.data, &Operand::data) == job.sources.end();
+  const bool streams = suits_streaming(plan, plan.loops, patch_shape) &&
+                       !std::ranges::contains(job.sources, job.target.data, &Operand::data);
   parallel_for(patches.count(), job.shape.size(), job.threads,
                [&](std::int64_t first, std::int64_t end) {
                  PatchReader reader(producer, plan, patch_shape, streams ? nullptr : &written);
