@@ -6,6 +6,11 @@
 #include "lockstep/math/call.hpp"
 #include "lockstep/math/exact.hpp"
 
+// Keeps the macros below out of the error that g++ prints for a wrong argument.
+#if __INCLUDE_LEVEL__ > 0
+#pragma GCC system_header
+#endif
+
 namespace lockstep {
 
 // A compiler prints the return type of a deleted function, so these spell out what was wanted.
@@ -13,9 +18,8 @@ struct takes_float_double_integers_packets_or_tensors;
 struct takes_float_double_integers_packets_or_tensors_and_an_integer_order_or_exponent;
 
 namespace detail {
-// After a call to a deleted function, g++ and clang speak of other overloads. nvcc lacks the
-// attribute that spares us that.
-#if !defined(__NVCC__)
+// After a call to a deleted function clang lists every overload; after this attribute it does not.
+#if __has_attribute(diagnose_if) && !defined(__NVCC__)
 #define LOCKSTEP_REFUSED \
   __attribute__((        \
       unavailable("it takes float, double, integers, packets or tensors, and an integer order")))
