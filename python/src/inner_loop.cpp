@@ -124,7 +124,7 @@ bool run_planned(const detail::Producer& producer, std::span<const Run> inputs, 
 }
 
 void run(const Loop& loop, char** arrays, std::int64_t count, const std::intptr_t* byte_strides) {
-  Run runs[most_inputs + 1];
+  Run runs[most_inputs + 1]{};
   for (int at = 0; at <= loop.inputs; ++at) {
     runs[at] = {arrays[at], byte_strides[at],
                 at < loop.inputs ? loop.input_sizes[at] : loop.producer.result_size};
