@@ -9,6 +9,7 @@ cd "$scratch"
 export CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
 export CCACHE_BASEDIR=$scratch TMPDIR=$scratch
 url=file://$root
+werror=$(sed -n 's/^LOCKSTEP_WERROR:BOOL=//p' "$root/build/dev/CMakeCache.txt")
 commit=$(git -C "$root" rev-parse HEAD)
 
 build_dev() {

@@ -11,7 +11,7 @@ add_library(lockstep_catalog STATIC cases.cpp exact.cpp function.cpp inputs.cpp 
 target_include_directories(lockstep_catalog PUBLIC .. PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(lockstep_catalog PRIVATE lockstep_build_options ${CMAKE_DL_LIBS})
 if(LOCKSTEP_FAMILIES)
-  target_link_libraries(lockstep_catalog PRIVATE lockstep_math)
+  target_link_libraries(lockstep_catalog PRIVATE $<BUILD_LOCAL_INTERFACE:lockstep_math>)
 else()
   target_link_libraries(lockstep_catalog PUBLIC lockstep::lockstep)
 endif()
