@@ -100,7 +100,7 @@ def cliffs(results: Results, device: str) -> str:
     text = (
         f"On the {device}, seed {summary['seed']} drew {summary['cases']} cases, and"
         f" {summary['count']} of them count. Their median takes {ratio(summary['median'])} times"
-        f" its floor, and {summary['past_limit']} are past {summary['limit']:g}. The worst:"
+        f" its floor, with {summary['past_limit']} past {summary['limit']:g}. The worst:"
     )
     return blocks(
         paragraph(text), table(["formula, shape and strides", "elements", "times the floor"], rows)

@@ -128,9 +128,9 @@ void check_real_extremes() {
                                                               auto inner) {
         const bool has_nan = std::ranges::any_of(line, [](T value) { return std::isnan(value); });
         const auto [low, high] =
-            std::ranges::minmax(line, [](T a, T b) { return std::strong_order(a, b) < 0; });
-        EXPECT_TRUE(std::strong_order(least(outer, inner), has_nan ? nan : low) == 0);
-        EXPECT_TRUE(std::strong_order(most(outer, inner), has_nan ? nan : high) == 0);
+            std::ranges::minmax(line, [](T a, T b) { return std::is_lt(std::strong_order(a, b)); });
+        EXPECT_TRUE(std::is_eq(std::strong_order(least(outer, inner), has_nan ? nan : low)));
+        EXPECT_TRUE(std::is_eq(std::strong_order(most(outer, inner), has_nan ? nan : high)));
       };
     });
   }
