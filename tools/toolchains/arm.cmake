@@ -6,7 +6,7 @@ set(triple aarch64-conda-linux-gnu)
 set(CMAKE_C_COMPILER ${cross}/bin/${triple}-gcc)
 set(CMAKE_CXX_COMPILER ${cross}/bin/${triple}-g++)
 set(CMAKE_CROSSCOMPILING_EMULATOR qemu-aarch64 -L ${cross}/${triple}/sysroot
-  -E LD_LIBRARY_PATH=${cross}/${triple}/lib)
+  -E LD_LIBRARY_PATH=${cross}/lib/gcc/${triple}/15.2.0)
 set(CMAKE_FIND_ROOT_PATH ${LOCKSTEP_PREFIX}/arm ${cross}/${triple}/sysroot)
 foreach(kind IN ITEMS LIBRARY INCLUDE PACKAGE)
   set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
