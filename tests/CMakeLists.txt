@@ -85,15 +85,16 @@ list(REMOVE_ITEM on_each_device
 lockstep_add_test(host ${on_the_host} integer/divisor_test.cpp tensor/types_test.cpp)
 lockstep_add_test(divisor_without_int128 integer/divisor_test.cpp)
 target_compile_definitions(divisor_without_int128 PRIVATE LOCKSTEP_NO_INT128)
-# Unoptimised, it compiles faster, and no read is dropped. It instantiates every kind of kernel, so
-# it alone is compiled with the sanitizers; the other tests bring them in through the library.
+# It instantiates every kind of kernel, so it alone is compiled with the sanitizers; the other tests
+# bring them in through the library. Optimising instrumented code would take minutes.
 lockstep_add_cpu_test(memory device/guard_pages_test.cpp)
-# A sanitizer has an allocator of its own.
-if(NOT LOCKSTEP_SANITIZE)
+if(LOCKSTEP_SANITIZE)
+  target_compile_options(memory_cpu PRIVATE -O0 ${sanitize})
+else()
+  # A sanitizer has an allocator of its own.
   target_sources(memory_cpu PRIVATE device/host_memory_test.cpp)
+  lockstep_compile_quickly(-Og memory_cpu)
 endif()
-lockstep_compile_quickly(-O0 memory_cpu)
-target_compile_options(memory_cpu PRIVATE ${sanitize})
 
 lockstep_add_device_test(tensor integer/divisor_tensor_test.cpp ${on_each_device})
 add_subdirectory(math)
