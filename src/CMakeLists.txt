@@ -41,11 +41,11 @@ endif()
 set(LOCKSTEP_THREAD_LIBRARIES ${thread_libraries} PARENT_SCOPE)
 
 # nvcc and icpx may link with an older g++, whose C++ runtime lacks what this one's code calls.
-execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so
-  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-cmake_path(GET runtime PARENT_PATH runtime_folder)
-cmake_path(NORMAL_PATH runtime_folder)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so
+    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  cmake_path(GET runtime PARENT_PATH runtime_folder)
+  cmake_path(NORMAL_PATH runtime_folder)
   target_link_options(lockstep INTERFACE $<HOST_LINK:-L${runtime_folder}>)
   set(LOCKSTEP_RUNTIME_FLAG -L${runtime_folder} PARENT_SCOPE)
 endif()

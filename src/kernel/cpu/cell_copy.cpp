@@ -107,7 +107,7 @@ struct CellCopy::ByRegisters {
   Move ahead;
   Move last_ahead;
 
-  static LOCKSTEP_HOST_INLINE void ask_for(const std::byte* place, std::int64_t bytes_on) {
+  static LOCKSTEP_ALWAYS_INLINE void ask_for(const std::byte* place, std::int64_t bytes_on) {
     if constexpr (Prefetches) {
       prefetch(place, bytes_on);
     }
