@@ -11,7 +11,7 @@ namespace cliffs {
 template <int Rank>
 std::array<std::int64_t, Rank> to_array(const Integers& values) {
   std::array<std::int64_t, Rank> result{};
-  std::ranges::copy(values, result.begin());
+  std::copy_n(values.begin(), Rank, result.begin());
   return result;
 }
 

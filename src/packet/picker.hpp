@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "lockstep/packet/dispatch.hpp"
 #include "lockstep/packet/vector.hpp"
@@ -24,6 +25,25 @@ struct PickerShape {
   }
 };
 
+/// How some of a register's lanes are stored.
+struct Outlet {
+  Outlet() = default;
+  Outlet(PickerShape picker, std::uint64_t the_lanes) : lanes(the_lanes) {
+    const auto bytes = static_cast<unsigned>(std::countr_one(lanes) * picker.unit);
+    if (!picker.masks && (lanes & (lanes + 1)) == 0 &&
+        std::cmp_greater_equal(4 * bytes, picker.width)) {
+      part = static_cast<int>(std::bit_floor(bytes));
+      second = static_cast<int>(bytes) - part;
+    }
+  }
+
+  std::uint64_t lanes = 0;
+  /// Without masks, leading lanes go as two parts of this many bytes that overlap, and that lie
+  /// side by side in the register. With 0, they go by mask or one by one.
+  int part = 0;
+  std::int64_t second = 0;
+};
+
 struct Window {
   explicit Window(std::int64_t first) : offset(first) { std::ranges::fill(index, 0xFF); }
 
@@ -35,6 +55,14 @@ struct Window {
       index[to + byte] = static_cast<std::uint8_t>((from + byte) >> shift);
     }
     lanes |= picker.lanes_of(to, element_size);
+  }
+
+  /// Puts the second part of an outlet beside the first.
+  void fit(PickerShape picker, const Outlet& outlet) {
+    if (outlet.part < picker.width) {
+      std::memmove(index + outlet.part, index + outlet.second,
+                   static_cast<std::size_t>(outlet.part));
+    }
   }
 
   Window moved_to(std::int64_t first) const {
@@ -95,37 +123,43 @@ struct Picker {
     std::memcpy(target, &values.raw, Width);
   }
 
-  /// From 1 up to twice `Part` bytes, as two parts that overlap.
-  template <std::size_t Part>
-  static LOCKSTEP_HOST_INLINE void copy_first(std::byte* target, const std::byte* source,
-                                              std::size_t count) {
-    if (Part == Unit || count >= Part) {
-      std::memcpy(target, source, Part);
-      std::memcpy(target + count - Part, source + count - Part, Part);
-    } else if constexpr (Part > Unit) {
-      copy_first<Part / 2>(target, source, count);
-    }
-  }
-
   static LOCKSTEP_HOST_INLINE void store_lanes(std::byte* target, const Bytes& values,
                                                std::uint64_t lanes) {
-    if (lanes == all_lanes) {
-      store(target, values);
-      return;
-    }
     std::byte spilled[Width];
     store(spilled, values);
-    if ((lanes & (lanes + 1)) == 0) {
-      copy_first<Width / 2>(target, spilled,
-                            static_cast<std::size_t>(64 - __builtin_clzll(lanes)) * Unit);
-      return;
-    }
     for (; lanes != 0; lanes &= lanes - 1) {
       const int at = __builtin_ctzll(lanes) * Unit;
       std::memcpy(target + at, spilled + at, Unit);
     }
   }
+
+  /// Calls visit(the outlet's part, as a constant).
+  template <int Part = Masks ? 0 : Width, class Visit>
+  static LOCKSTEP_HOST_INLINE void with_part(const Outlet& outlet, const Visit& visit) {
+    if constexpr (4 * Part < Width) {
+      visit(std::integral_constant<int, 0>{});
+    } else if (outlet.part == Part) {
+      visit(std::integral_constant<int, Part>{});
+    } else {
+      with_part<Part / 2>(outlet, visit);
+    }
+  }
 };
+
+/// For an outlet that has this part, and values from windows that were fitted to it.
+template <class P, int Part>
+LOCKSTEP_HOST_INLINE void store_through(const Outlet& outlet, std::byte* target,
+                                        const typename P::Bytes& values) {
+  if constexpr (Part == 0) {
+    P::store_lanes(target, values, outlet.lanes);
+  } else if constexpr (Part == P::shape.width) {
+    P::store(target, values);
+  } else {
+    const auto* const parts = reinterpret_cast<const std::byte*>(&values.raw);
+    std::memcpy(target, parts, Part);
+    std::memcpy(target + outlet.second, parts + Part, Part);
+  }
+}
 
 #define LOCKSTEP_PICKER_RUN(TARGET)                                         \
   template <class Kernel, class... Arguments>                               \
@@ -193,9 +227,19 @@ struct Avx512Picker : MaskingPicker<2> {
   }
 };
 
-struct Avx2Picker : Picker<32, 4, false> {
+template <int Width, int Unit>
+struct Avx2Halves : Picker<Width, Unit, false> {
+  using Pair = Vector<std::uint8_t, 32>;
+
   LOCKSTEP_PICKER_RUN(LOCKSTEP_AVX2)
 
+  LOCKSTEP_AVX2 static Pair load_halves(const std::byte* low, const std::byte* high) {
+    return Pair(_mm256_loadu2_m128i(reinterpret_cast<const __m128i_u*>(high),
+                                    reinterpret_cast<const __m128i_u*>(low)));
+  }
+};
+
+struct Avx2Picker : Avx2Halves<32, 4> {
   LOCKSTEP_AVX2 static Bytes pick(const Bytes& values, const Bytes& window,
                                   const Pattern& pattern) {
     const auto index = (__m256i)pattern.index.raw;
@@ -204,8 +248,13 @@ struct Avx2Picker : Picker<32, 4, false> {
   }
 };
 
-struct Avx2BytePicker : Picker<16, 1, false> {
-  LOCKSTEP_PICKER_RUN(LOCKSTEP_AVX2)
+/// Bytes do not cross the halves of a register, so it holds a pair of windows.
+struct Avx2BytePicker : Avx2Halves<16, 1> {
+  LOCKSTEP_AVX2 static Pair pick(const Bytes& values, const Pair& windows, const Pattern& pattern) {
+    const __m256i index = _mm256_broadcastsi128_si256((__m128i)pattern.index.raw);
+    return Pair(_mm256_blendv_epi8(_mm256_shuffle_epi8((__m256i)windows.raw, index),
+                                   _mm256_broadcastsi128_si256((__m128i)values.raw), index));
+  }
 
   LOCKSTEP_AVX2 static Bytes pick(const Bytes& values, const Bytes& window,
                                   const Pattern& pattern) {

@@ -108,13 +108,38 @@ TEST(GuardPages, SurroundDoubles) { check_shapes<double>(); }
 /// Large enough for squares, whose windows are wider than these rows.
 TEST(GuardPages, SurroundShortRowsThatAreTransposed) {
   const GuardedPages pages(sizeof(std::int16_t) * 2 * 1031 * 13);
-  for (const int columns : {5, 9, 13}) {
+  for (const int columns : {5, 7, 9, 13}) {
     for (const bool at_end : {false, true}) {
       check_matrix<std::uint8_t>(
           ls::transpose(pages.matrix<std::uint8_t>(1031, columns, 1, at_end)));
       check_matrix<std::int16_t>(pages.matrix<std::int16_t>(1031, columns, 2, at_end));
     }
   }
+}
+
+/// Rows that are shorter than a register are read whole where later ones cover the excess.
+template <class T>
+void check_narrow_rows() {
+  const GuardedPages pages(sizeof(T) * 3 * 24 * 9);
+  for (const int length : {2, 8, 9, 24}) {
+    for (const int inner : {3, 5, 9}) {
+      for (const int outer : {2, 3}) {
+        const auto rows = pages.matrix<T>(outer * length, inner, 1, true);
+        ls::View<T, 2>{rows} = ls::reshape(ls::arange<T>(rows.size()), rows.shape());
+        const auto dense = ls::view(rows.data(), {outer, length, inner});
+        const auto mixed = ls::view(rows.data(), {outer, length, inner}, {inner, outer * inner, 1});
+        for (const auto& x :
+             {dense, mixed, ls::flip(dense, 0), ls::flip(dense, 1), ls::flip(mixed, 0)}) {
+          ASSERT_EQ(ls::checksum(ls::sum(x, 1)), ls::checksum(ls::sum(ls::eval(x), 1)));
+        }
+      }
+    }
+  }
+}
+
+TEST(GuardPages, FollowNarrowRowsOfSeveralLines) {
+  check_narrow_rows<std::uint8_t>();
+  check_narrow_rows<float>();
 }
 
 /// Large enough for threads, and for stores that bypass the cache.

@@ -67,6 +67,16 @@ void check_integers() {
   with.check("division", (a / b) ^ (a % b), [](T x, T y) {
     return wide(quotient(x, y)) ^ (y == 0 ? 0 : wide(x) - wide(quotient(x, y)) * wide(y));
   });
+  if constexpr (sizeof(T) < 4) {
+    with.check("narrow lanes",
+               ls::clip(ls::square(a) | 3, ls::minimum(b, 9), 99) + ls::maximum(ls::abs(a), b),
+               [](T x, T y) {
+                 const auto size = static_cast<T>(std::cmp_less(x, 0) ? 0 - wide(x) : wide(x));
+                 return std::clamp(static_cast<T>(wide(x) * wide(x) | 3), std::min<T>(y, 9),
+                                   T{99}) +
+                        std::max(size, y);
+               });
+  }
   with.check("shifts", (a << b) ^ (a >> b), [](T x, T y) {
     const bool inside = wide(y) < 8 * sizeof(T);
     return inside ? wide(x) << y ^ wide(x >> y) : std::cmp_less(x, 0) ? ~wide(0) : 0;

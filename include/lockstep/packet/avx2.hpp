@@ -21,10 +21,8 @@ struct Avx2 : VectorArithmetic<32> {
       return Register<T>(_mm256_set1_ps(value));
     } else if constexpr (std::same_as<T, double>) {
       return Register<T>(_mm256_set1_pd(value));
-    } else if constexpr (sizeof(T) == 4) {
-      return Register<T>(_mm256_set1_epi32(static_cast<int>(value)));
     } else {
-      return Register<T>(_mm256_set1_epi64x(static_cast<long long>(value)));
+      return Register<T>(typename Register<T>::Raw{} + value);
     }
   }
 
@@ -35,7 +33,7 @@ struct Avx2 : VectorArithmetic<32> {
     } else if constexpr (sizeof(T) == 2) {
       const __m128i narrow = _mm_loadu_si128(reinterpret_cast<const __m128i_u*>(source));
       return Register<Lane>(std::is_signed_v<T> ? _mm256_cvtepi16_epi32(narrow)
-                                                : _mm256_cvtepu16_epi32(narrow));
+                                                : widen_words(narrow));
     } else {
       const __m128i narrow = _mm_loadu_si64(source);
       return Register<Lane>(std::is_signed_v<T> ? _mm256_cvtepi8_epi32(narrow)
@@ -47,6 +45,8 @@ struct Avx2 : VectorArithmetic<32> {
   LOCKSTEP_AVX2 static void store(T* target, const Register<Lane>& value) {
     if constexpr (sizeof(T) >= 4) {
       _mm256_storeu_si256(reinterpret_cast<__m256i_u*>(target), (Bits)value.raw);
+    } else if constexpr (std::same_as<T, std::uint16_t>) {
+      _mm_storeu_si128(reinterpret_cast<__m128i_u*>(target), narrow_words((Bits)value.raw));
     } else {
       const auto kept = (Bits)(value.raw & largest<UnsignedOfSize<sizeof(T)>>);
       const __m128i words =
@@ -59,6 +59,7 @@ struct Avx2 : VectorArithmetic<32> {
     }
   }
 
+  /// There is no store to match: before Zen 4, AMD's takes some 40 operations.
   template <class Lane, class T>
     requires(sizeof(T) >= 4)
   LOCKSTEP_AVX2 static Register<Lane> load_first(const T* source, int count) {
@@ -66,25 +67,18 @@ struct Avx2 : VectorArithmetic<32> {
         _mm256_maskload_ps(reinterpret_cast<const float*>(source), first<T>(count)));
   }
 
-  template <class T, class Lane>
-  LOCKSTEP_AVX2 static void store_first(T* target, const Register<Lane>& value, int count) {
-    _mm256_maskstore_ps(reinterpret_cast<float*>(target), first<T>(count), (__m256)value.raw);
-  }
-
   LOCKSTEP_AVX2 static Register<float> from_halves(const Register<std::uint32_t>& bits) {
-    return Register<float>(_mm256_cvtph_ps(_mm_packus_epi32(
-        _mm256_castsi256_si128((Bits)bits.raw), _mm256_extracti128_si256((Bits)bits.raw, 1))));
+    return Register<float>(_mm256_cvtph_ps(narrow_words((Bits)bits.raw)));
   }
 
   LOCKSTEP_AVX2 static Register<std::uint32_t> to_halves(const Register<float>& value) {
     return Register<std::uint32_t>(
-        _mm256_cvtepu16_epi32(_mm256_cvtps_ph(value.raw, _MM_FROUND_TO_NEAREST_INT)));
+        widen_words(_mm256_cvtps_ph(value.raw, _MM_FROUND_TO_NEAREST_INT)));
   }
 
-  /// Permutes win while they are few; gathers never do.
+  /// Permutes win while they are few, on the processors that have nothing wider; gathers never do.
   template <class T, int Rows, int Width>
-  static constexpr bool reads_columns =
-      Width > 4 * lanes<sizeof(T)> || (sizeof(T) == 8 && Width > 8 && Rows > 1);
+  static constexpr bool reads_columns = Width > (Rows > 1 ? 2 : 4) * lanes<sizeof(T)>;
 
   /// Permutes each register of the row, and blends the results.
   template <int Width, class T, class Index>
@@ -190,6 +184,19 @@ struct Avx2 : VectorArithmetic<32> {
   }
 
  private:
+  using Words = Vector<std::uint16_t, 16>::Raw;
+
+  // The compiler cancels these two, so halves are converted straight from memory and to it.
+  LOCKSTEP_AVX2 static Bits widen_words(__m128i words) {
+    return (Bits)__builtin_shufflevector((Words)words, Words{}, 0, 8, 1, 8, 2, 8, 3, 8, 4, 8, 5, 8,
+                                         6, 8, 7, 8);
+  }
+
+  LOCKSTEP_AVX2 static __m128i narrow_words(Bits bits) {
+    const auto words = (Register<std::uint16_t>::Raw)bits;
+    return (__m128i)__builtin_shufflevector(words, words, 0, 2, 4, 6, 8, 10, 12, 14);
+  }
+
   template <class T>
   LOCKSTEP_AVX2 static Bits first(int count) {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32(count * int{sizeof(T) / 4}),

@@ -38,10 +38,8 @@ struct Avx512 : VectorArithmetic<64> {
       return Register<T>(_mm512_set1_ps(value));
     } else if constexpr (std::same_as<T, double>) {
       return Register<T>(_mm512_set1_pd(value));
-    } else if constexpr (sizeof(T) == 4) {
-      return Register<T>(_mm512_set1_epi32(static_cast<int>(value)));
     } else {
-      return Register<T>(_mm512_set1_epi64(static_cast<long long>(value)));
+      return Register<T>(typename Register<T>::Raw{} + value);
     }
   }
 

@@ -5,8 +5,9 @@
 
 namespace lockstep::detail {
 
-template <class Isa, class T>
-concept MasksMemory = requires(const T* source) { Isa::template load_first<T>(source, 1); };
+/// Whether every packet is known to be whole.
+template <class P>
+inline constexpr bool is_always_whole = P::size == 1 || HasNarrowLanes<typename P::Isa>;
 
 /// Asks for the line at an address, which may lie outside every array.
 LOCKSTEP_ALWAYS_INLINE void prefetch(const void* base, std::int64_t bytes) {
@@ -20,15 +21,13 @@ LOCKSTEP_INLINE Lanes<T, N, Isa> load_up_to(const T* source, std::int64_t count)
   using P = Lanes<T, N, Isa>;
   if constexpr (std::same_as<T, bool>) {
     return load_up_to<N, Isa>(reinterpret_cast<const std::uint8_t*>(source), count) != 0;
-  } else if (N == 1 || __builtin_expect(count >= N, 1)) {
+  } else if constexpr (is_always_whole<P>) {
     return P::load(source);
-  } else if constexpr (MasksMemory<Isa, T>) {
+  } else if (__builtin_expect(count >= N, 1)) {
+    return P::load(source);
+  } else {
     return P(
         across::load<Isa, typename P::Storage, typename P::Lane>(source, static_cast<int>(count)));
-  } else {
-    T padded[N] = {};
-    __builtin_memcpy(padded, source, static_cast<std::size_t>(count) * sizeof(T));
-    return P::load(padded);
   }
 }
 
@@ -37,15 +36,13 @@ template <class P>
 LOCKSTEP_INLINE void store_up_to(ValueOf<P>* target, const P& values, std::int64_t count) {
   if constexpr (is_mask<P>) {
     store_up_to(reinterpret_cast<std::uint8_t*>(target), cast_lanes<std::uint8_t>(values), count);
-  } else if (P::size == 1 || __builtin_expect(count >= P::size, 1)) {
+  } else if constexpr (is_always_whole<P>) {
     values.store(target);
-  } else if constexpr (MasksMemory<typename P::Isa, ValueOf<P>>) {
+  } else if (__builtin_expect(count >= P::size, 1)) {
+    values.store(target);
+  } else {
     across::store<typename P::Isa, typename P::Lane>(target, values.registers,
                                                      static_cast<int>(count));
-  } else {
-    ValueOf<P> all[P::size];
-    values.store(all);
-    __builtin_memcpy(target, all, static_cast<std::size_t>(count) * sizeof(all[0]));
   }
 }
 

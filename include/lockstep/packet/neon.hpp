@@ -63,7 +63,9 @@ struct Neon : VectorArithmetic<16> {
 
   template <class T>
   static Register<T> splat(T value) {
-    if constexpr (sizeof(T) == 4) {
+    if constexpr (Integer<T>) {
+      return Register<T>(Raw<T>{} + value);
+    } else if constexpr (sizeof(T) == 4) {
       return Register<T>(Raw<T>{value, value, value, value});
     } else {
       return Register<T>(Raw<T>{value, value});

@@ -88,11 +88,16 @@ LOCKSTEP_INLINE Packet<To, N, Isa> convert(const Packet<From, N, Isa>& x) {
 template <class T, class P>
 LOCKSTEP_INLINE typename P::template Of<T> saturate(const P& x) {
   using Result = typename P::template Of<T>;
-  // Both ends are zero or powers of two, and so exact.
   constexpr auto first = static_cast<ValueOf<P>>(lowest<T>);
-  constexpr auto past_last = 2 * static_cast<ValueOf<P>>(largest<T> / 2 + 1);  // NOLINT(*division)
-  const P inside = where(x < past_last, at_least(x, P(first)), P(0));
-  return where(x >= past_last, Result(largest<T>), convert<T>(inside));
+  if constexpr (sizeof(T) < 4) {
+    const P inside = at_most(at_least(x, P(first)), P(largest<T>));
+    return convert<std::int32_t>(where(x == x, inside, P(0))).template as<T>();
+  } else {
+    // The ends are zero or powers of two, and so exact. NOLINTNEXTLINE(*division)
+    constexpr auto past_last = 2 * static_cast<ValueOf<P>>(largest<T> / 2 + 1);
+    const P inside = where(x < past_last, at_least(x, P(first)), P(0));
+    return where(x >= past_last, Result(largest<T>), convert<T>(inside));
+  }
 }
 
 /// Converts a packet or a mask, whatever it holds: reals saturate as integers, and NaN gives 0.

@@ -5,6 +5,10 @@
 
 namespace lockstep::detail {
 
+/// See own_width.hpp.
+template <class Isa>
+concept HasNarrowLanes = requires { Isa::has_narrow_lanes; };
+
 /// Reals round once an operation, and integers wrap. With a vector instruction set, N is a power
 /// of two and fills at least one register of floats.
 template <class T, int N, class InstructionSet = Scalar>
@@ -15,8 +19,8 @@ struct Packet {
   using Isa = InstructionSet;
   static constexpr int size = N;
   /// Narrow integers ride in 32-bit lanes, so that registers come in two lane counts only.
-  using Lane =
-      std::conditional_t<(sizeof(T) < 4), IntegerOfSize<4, std::is_signed_v<T>>, Canonical<T>>;
+  using Lane = std::conditional_t<(sizeof(T) < 4 && !HasNarrowLanes<Isa>),
+                                  IntegerOfSize<4, std::is_signed_v<T>>, Canonical<T>>;
   using Storage =
       Registers<typename Isa::template Register<Lane>, N / Isa::template lanes<sizeof(Lane)>>;
   using Mask = detail::Mask<sizeof(Lane), N, Isa>;

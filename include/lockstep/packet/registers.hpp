@@ -1,6 +1,7 @@
 // N lanes as a tree of registers, and each primitive of an instruction set applied across one.
 #pragma once
 
+#include "lockstep/packet/leading.hpp"
 #include "lockstep/packet/scalar.hpp"
 
 namespace lockstep::detail {
@@ -122,7 +123,7 @@ LOCKSTEP_INLINE Result lookup(const Indices& indices, Source... source) {
   }
 }
 
-/// With a count, which the instruction set must be able to mask by, touches only that many lanes.
+/// With a count, touches only that many lanes.
 template <class Isa, class Result, class Lane, class T, class... Count>
 LOCKSTEP_INLINE Result load(const T* source, Count... count) {
   constexpr int lanes = Isa::template lanes<sizeof(Lane)>;
@@ -133,8 +134,14 @@ LOCKSTEP_INLINE Result load(const T* source, Count... count) {
                                                    (count < split ? 0 : count - split)...)};
   } else if constexpr (sizeof...(Count) == 0) {
     return {Isa::template load<Lane>(source)};
-  } else {
+  } else if constexpr (lanes == 1) {
+    return {((count != 0) && ...) ? Isa::template load<Lane>(source) : Lane{}};
+  } else if constexpr (requires { Isa::template load_first<Lane>(source, 1); }) {
     return {Isa::template load_first<Lane>(source, count...)};
+  } else {
+    const auto words = leading_words<typename Isa::TwoWords, lanes * sizeof(T), sizeof(T)>(
+        source, static_cast<std::size_t>(count) * sizeof(T)...);
+    return {Isa::template load<Lane>(reinterpret_cast<const T*>(&words))};
   }
 }
 
@@ -146,8 +153,13 @@ LOCKSTEP_INLINE void store(T* target, const Source& source, Count... count) {
     store<Isa, Lane>(target + split, source.high, (count < split ? 0 : count - split)...);
   } else if constexpr (sizeof...(Count) == 0) {
     Isa::store(target, source.only);
-  } else {
+  } else if constexpr (requires { Isa::store_first(target, source.only, 1); }) {
     Isa::store_first(target, source.only, count...);
+  } else {
+    T all[Isa::template lanes<sizeof(Lane)>];
+    Isa::store(all, source.only);
+    copy_leading<sizeof(all), sizeof(T)>(target, all,
+                                         static_cast<std::size_t>(count) * sizeof(T)...);
   }
 }
 

@@ -30,6 +30,7 @@ template <int RegisterBytes>
 struct VectorArithmetic {
   template <class T>
   using Register = Vector<T, RegisterBytes>;
+  using TwoWords = typename Vector<std::uint64_t, 16>::Raw;
   template <std::size_t Bytes>
   static constexpr int lanes = RegisterBytes / static_cast<int>(Bytes);
 

@@ -32,8 +32,9 @@ std::int64_t first_source(std::span<const Move> moves, std::int64_t floor) {
 
 /// Reads and writes each cell. The loops have one branch each: with more, some processors
 /// take several cycles to fetch them.
-template <class Copy>
-LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, const Copy& copy) {
+template <class Copy, class... Part>
+LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, const Copy& copy,
+                                        Part... part) {
   std::byte* const target = ends.to;
   const std::byte* const source = ends.from;
   const std::int64_t count = places.count;
@@ -41,7 +42,7 @@ LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, 
   if (count == 1) {
 #pragma GCC unroll 2
     for (const Move start : places.starts) {
-      copy.write(target + start.to, copy.read(source + start.from));
+      copy.write(target + start.to, copy.read(source + start.from), part...);
       copy.prefetch_end(target + start.to, source + start.from);
     }
     return;
@@ -52,12 +53,12 @@ LOCKSTEP_HOST_INLINE void for_each_cell(const Ends& ends, const Places& places, 
     std::byte* const end = to + count * pace.to;
     if (pace.from == 0) {
       for (const auto values = copy.read(from); to != end; to += pace.to) {
-        copy.write(to, values);
+        copy.write(to, values, part...);
       }
       continue;
     }
     do {
-      copy.write(to, copy.read(from));
+      copy.write(to, copy.read(from), part...);
       from += pace.from;
       to += pace.to;
     } while (to != end);
@@ -101,7 +102,7 @@ struct CellCopy::ByRegisters {
   typename P::Pattern patterns[std::max(held, 1)];
   std::int64_t offsets[std::max(held, 1)];
   std::span<const Window> windows;
-  std::uint64_t lanes;
+  Outlet outlet;
   std::int64_t span;
   const std::byte* limit;
   Move ahead;
@@ -143,22 +144,29 @@ struct CellCopy::ByRegisters {
     return values;
   }
 
-  LOCKSTEP_HOST_INLINE void write(std::byte* to, const Bytes& values) const {
+  template <int Part>
+  LOCKSTEP_HOST_INLINE void write(std::byte* to, const Bytes& values,
+                                  std::integral_constant<int, Part> /*part*/) const {
     ask_for(to, ahead.to);
-    P::store_lanes(to, values, lanes);
+    store_through<P, Part>(outlet, to, values);
+  }
+
+  LOCKSTEP_HOST_INLINE void write(std::byte* to, const Bytes& values) const {
+    P::with_part(outlet,
+                 [&](auto part) __attribute__((always_inline)) { write(to, values, part); });
   }
 
   static LOCKSTEP_HOST_INLINE void run(const CellCopy* cell, const Ends* ends,
                                        const Places* places) {
     ByRegisters copy;
     copy.fill = P::repeat(cell->fill_);
-    copy.windows = cell->windows_;
+    copy.windows = places->spill ? cell->windows_ : cell->fitted_;
     LOCKSTEP_UNROLL
     for (int at = 0; at < held; ++at) {
       copy.patterns[at] = P::pattern_of(copy.windows.data()[at]);
       copy.offsets[at] = copy.windows.data()[at].offset;
     }
-    copy.lanes = places->spill ? P::all_lanes : cell->lanes_;
+    copy.outlet = places->spill ? Outlet(P::shape, P::all_lanes) : cell->outlet_;
     copy.span = cell->span_;
     copy.limit = ends->limit;
     copy.ahead = ends->ahead;
@@ -166,14 +174,21 @@ struct CellCopy::ByRegisters {
     copy.last_ahead = {
         copy.ahead.to + P::shape.width - 1,
         copy.ahead.from + cell->last_source_ + std::max<std::int64_t>(loaded - copy.span, 0)};
-    for_each_cell(*ends, *places, copy);
+    // A branch in each store would cost as much as a few windows.
+    if constexpr (Windows >= 0 && Windows <= 2) {
+      P::with_part(copy.outlet, [&](auto part) __attribute__((always_inline)) {
+        for_each_cell(*ends, *places, copy, part);
+      });
+    } else {
+      for_each_cell(*ends, *places, copy);
+    }
   }
 };
 
 template <class P, int Windows>
-void CellCopy::use_registers() {
-  runs_[0] = P::template run<ByRegisters<P, Windows, false>>;
-  runs_[1] = P::template run<ByRegisters<P, Windows, true>>;
+CellCopy::Runs CellCopy::runs_with() {
+  return {P::template run<ByRegisters<P, Windows, false>>,
+          P::template run<ByRegisters<P, Windows, true>>};
 }
 
 CellCopy::CellCopy(std::vector<Move> moves, int element_size, std::uint64_t fill, std::int64_t uses)
@@ -184,26 +199,33 @@ CellCopy::CellCopy(std::vector<Move> moves, int element_size, std::uint64_t fill
     if (uses < least_uses || !plan_windows(P::shape, element_size, uses)) {
       return;
     }
-    use_registers<P, any_windows>();
+    runs_ = runs_with<P, any_windows>();
     [&]<int... Count>(std::integer_sequence<int, Count...> /*counts*/) {
-      ((std::ssize(windows_) == Count ? use_registers<P, Count>() : void()), ...);
+      ((runs_ = std::ssize(windows_) == Count ? runs_with<P, Count>() : runs_), ...);
     }(std::make_integer_sequence<int, most_held_windows + 1>{});
-    if (!windows_.empty() && span_ < P::shape.width) {
-      span_ > tiny_bytes ? use_registers<P, narrow_window>()
-                         : use_registers<P, P::shape.masks ? tiny_window : narrow_window>();
+    if (windows_.empty() || span_ >= P::shape.width) {
+      return;
+    }
+    if constexpr (P::shape.masks) {
+      runs_ = span_ > tiny_bytes ? runs_with<P, narrow_window>() : runs_with<P, tiny_window>();
+    } else {
+      reach_ = windows_[0].offset + P::shape.width;
+      near_limit_ = runs_with<P, narrow_window>();
     }
   });
 }
 
 /// Covers the sources from the lowest up.
 bool CellCopy::plan_windows(PickerShape picker, int element_size, std::int64_t uses) {
+  std::uint64_t lanes = 0;
   for (const Move& move : moves_) {
-    lanes_ |= picker.lanes_of(move.to, element_size);
+    lanes |= picker.lanes_of(move.to, element_size);
   }
+  outlet_ = Outlet(picker, lanes);
   // In copies of one element. Those are not prefetched, which matters if there are many.
   const std::int64_t most = uses >= many_uses ? std::ssize(moves_) : (std::ssize(moves_) + 1) / 2;
   const bool has_gaps = moves_.back().to >= std::ssize(moves_) * element_size;
-  std::int64_t cost = picker.masks || !has_gaps ? 0 : std::popcount(lanes_);
+  std::int64_t cost = picker.masks || !has_gaps ? 0 : std::popcount(lanes);
   const std::int64_t start = first_source(moves_, absent + 1);
   const std::int64_t end = std::ranges::max(moves_, {}, &Move::from).from + element_size;
   span_ = start == nowhere ? 0 : end - start;
@@ -216,6 +238,7 @@ bool CellCopy::plan_windows(PickerShape picker, int element_size, std::int64_t u
         window.take(picker, move.to, move.from - window.offset, element_size);
       }
     }
+    fitted_.emplace_back(window).fit(picker, outlet_);
   }
   return cost <= most;
 }

@@ -17,6 +17,8 @@ struct Places {
   Move pace{};
   /// Whether a whole register may be stored, since later cells overwrite what lies past each.
   bool spill = false;
+  /// The last place in the source at which a cell starts.
+  std::int64_t furthest = 0;
 };
 
 class CellCopy {
@@ -25,7 +27,8 @@ class CellCopy {
   CellCopy(std::vector<Move> moves, int element_size, std::uint64_t fill, std::int64_t uses);
 
   void run(const Ends& ends, const Places& places) const {
-    runs_[ends.ahead.to != 0 || ends.ahead.from != 0 ? 1 : 0](this, &ends, &places);
+    const Runs& runs = ends.limit - ends.from - places.furthest < reach_ ? near_limit_ : runs_;
+    runs[ends.ahead.to != 0 || ends.ahead.from != 0 ? 1 : 0](this, &ends, &places);
   }
 
  private:
@@ -34,8 +37,11 @@ class CellCopy {
   template <class P, int Windows, bool Prefetches>
   struct ByRegisters;
 
+  /// Without prefetching, and with it.
+  using Runs = std::array<void (*)(const CellCopy*, const Ends*, const Places*), 2>;
+
   template <class P, int Windows>
-  void use_registers();
+  static Runs runs_with();
 
   /// Returns false if single elements would be faster.
   bool plan_windows(PickerShape picker, int element_size, std::int64_t uses);
@@ -43,14 +49,17 @@ class CellCopy {
   std::vector<Move> moves_;
   /// The fill, repeated.
   std::uint64_t fill_;
-  /// The register's lanes that are stored.
-  std::uint64_t lanes_ = 0;
+  Outlet outlet_;
   /// The bytes from the first source to the end of the last. Windows lie within them if they fit.
   std::int64_t span_ = 0;
   std::int64_t last_source_ = 0;
+  /// For stores of the whole register, and for the outlet.
   std::vector<Window> windows_;
-  /// Without prefetching, and with it.
-  void (*runs_[2])(const CellCopy*, const Ends*, const Places*){};
+  std::vector<Window> fitted_;
+  Runs runs_{};
+  /// Where a window that is wider than its sources ends, and what to run if that is past the limit.
+  std::int64_t reach_ = lowest<std::int64_t>;
+  Runs near_limit_{};
 };
 
 }  // namespace lockstep::detail

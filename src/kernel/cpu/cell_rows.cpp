@@ -11,8 +11,8 @@ namespace {
 constexpr std::int64_t shortest_loop = 6;
 /// In bytes: a run that repays a call.
 constexpr std::int64_t shortest_run = 128;
-/// In registers: a row of several pieces that is planned as a whole.
-constexpr std::int64_t longest_whole_row = 6;
+/// In bytes: a row of several pieces that is planned as a whole.
+constexpr std::int64_t longest_whole_row = 384;
 /// In elements: a job that repays sorting its cells.
 constexpr std::int64_t many_uses = 1 << 17;
 
@@ -75,7 +75,9 @@ double CellRows::cost(const Box& box) const {
   }
   const auto windows = static_cast<double>(apart * divide_up(span, picker_.width));
   const auto cells = static_cast<double>(divide_up(box.extent(row_), cell_steps_));
-  return (cells * (windows + 0.5) + 1) / static_cast<double>(std::ssize(inner_) * box.extent(row_));
+  // Without masks, each window is blended in.
+  return (cells * (windows * (picker_.masks ? 1 : 1.5) + 0.5) + 1) /
+         static_cast<double>(std::ssize(inner_) * box.extent(row_));
 }
 
 std::unique_ptr<CellCopy> CellRows::copy_of(const Box& box, std::vector<Move> moves) const {
@@ -180,7 +182,7 @@ void CellRows::plan(const Box& box, Program& program) {
   program.count_ = 0;
   const std::int64_t extent = box.extent(row_);
   if (box.is_broken(row_) && extent == box.route.loops.extents[row_] &&
-      extent * box.to[row_] <= longest_whole_row * picker_.width) {
+      extent * box.to[row_] <= longest_whole_row) {
     add_whole_rows(box, program);
   } else if (!rows_.empty()) {
     // Long stretches go first, since they read memory in order and fetch it for the others.
@@ -194,6 +196,12 @@ void CellRows::plan(const Box& box, Program& program) {
   }
   if (!gaps_.empty()) {
     add_stretch(box, gaps_, {0, absent}, box.extent(row_), 0, program);
+  }
+  for (auto& [cell, places] : std::span(program.parts_).first(program.count_)) {
+    if (!picker_.masks && !places.starts.empty()) {
+      places.furthest = std::ranges::max(places.starts, {}, &Move::from).from +
+                        std::max<std::int64_t>((places.count - 1) * places.pace.from, 0);
+    }
   }
 }
 

@@ -1,8 +1,10 @@
 #include "kernel/cpu/formula_summer.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
+#include "kernel/cpu/bits.hpp"
 #include "kernel/cpu/leaves.hpp"
 #include "lockstep/kernel/cpu/summing_loop.hpp"
 
@@ -20,6 +22,17 @@ bool has_mostly_whole_trees(Block whole) {
   return whole.inner == 1
              ? whole.length >= 6 * lanes
              : whole.length > 1 && (whole.inner % lanes == 0 || whole.inner >= 3 * lanes);
+}
+
+/// Writes `most_lanes` copies of each of some elements.
+void spread_each(void* copies, const std::byte* first, std::int64_t pitch, std::int64_t count,
+                 int element_size) {
+  with_bits_type(element_size, [&]<class T>(T value) {
+    for (std::int64_t at = 0; at < count; ++at) {
+      std::memcpy(&value, first + at * pitch, sizeof(T));
+      std::fill_n(static_cast<T*>(copies) + at * most_lanes, most_lanes, value);
+    }
+  });
 }
 
 }  // namespace
@@ -79,15 +92,30 @@ void FormulaSummer::shorten_along(void* results, Summing& job, Block block) cons
   const auto lanes = static_cast<int>(lanes_of(4));
   const auto rest = static_cast<int>(block.length % (zipped_rows * lanes));
   job.sheets = 1;
-  job.lines = block.outer;
   job.whole_trees = block.length / (zipped_rows * lanes);
-  job.leaves = zipped_rows;
-  job.end_leaves = static_cast<int>(divide_up(rest, lanes));
-  job.end_lanes = lanes;
-  job.last_lanes = rest - (job.end_leaves - 1) * lanes;
-  job.end_results = static_cast<int>(divide_up(rest, zipped_rows));
+  job.leaves = rest / lanes;
+  job.end_lanes = rest % lanes;
   job.line_results = shortened(block).length;
-  producer_->sum(producer_->formula, results, &job);
+  // A source that repeats is read from a packet of copies for each line, which spares a branch.
+  constexpr std::int64_t batch = 16;
+  alignas(cache_line) std::byte copies[Summing::most_sources][batch * most_lanes * 8];
+  const std::int64_t step = std::ranges::any_of(sources_, &Source::repeats) ? batch : block.outer;
+  const Summing whole = job;
+  for (std::int64_t line = 0; line < block.outer; line += step) {
+    job.lines = std::min(step, block.outer - line);
+    for (std::size_t at = 0; at < sources_.size(); ++at) {
+      const std::int64_t pitch = whole.sources[at].line_pitch;
+      Summing::Source& source = job.sources[at];
+      source.first = whole.sources[at].first + line * pitch;
+      if (const int size = sources_[at].element_size; source.repeats) {
+        source.line_pitch = most_lanes * size;
+        spread_each(copies[at], std::exchange(source.first, copies[at]), pitch, job.lines, size);
+      }
+    }
+    producer_->sum(
+        producer_->formula,
+        static_cast<std::byte*>(results) + line * job.line_results * producer_->result_size, &job);
+  }
 }
 
 void FormulaSummer::shorten_across(void* results, Summing& job, std::int64_t start,
@@ -97,10 +125,9 @@ void FormulaSummer::shorten_across(void* results, Summing& job, std::int64_t sta
   job.sheet_results = shortened(block).length * block.inner;
   job.line_results = block.inner;
   job.whole_trees = block.inner / lanes;
-  job.end_lanes = job.last_lanes = job.end_results = static_cast<int>(block.inner % lanes);
+  job.end_lanes = static_cast<int>(block.inner % lanes);
   for (std::int64_t row = 0; row < block.length; row += job.lines * job.leaves) {
     job.leaves = lanes_for(block.length - row, zipped_rows);
-    job.end_leaves = job.end_lanes == 0 ? 0 : job.leaves;
     job.lines = sources_[0].steps.empty() ? (block.length - row) / job.leaves : 1;
     for (Summing::Source* next = job.sources; const Source& source : sources_) {
       if (!source.steps.empty()) {

@@ -27,7 +27,7 @@ class FormulaSummer {
 
   struct Source {
     LineLayout layout;
-    std::int64_t element_size;
+    int element_size;
     std::int64_t ahead;
     bool repeats;
     /// In bytes, from each row of a line to the next, unless they have one pitch.

@@ -36,7 +36,7 @@ LineOrder::LineOrder(const Lines& lines, bool in_any_order) : lines_(lines) {
   // A row ends at a gap if it is long enough by then. A few rows are read side by side.
   const std::int64_t long_enough = (length <= zipped_rows ? cache_line : long_row) /
                                    (source != nullptr ? source->element_size : 1);
-  const std::int64_t step = std::abs(strides_[static_cast<int>(slots[0])]);
+  step_ = std::abs(strides_[static_cast<int>(slots[0])]);
   bool is_inner = true;
   std::int64_t kept = 1;
   for (int at = 0; at < shape.rank; ++at) {
@@ -44,7 +44,7 @@ LineOrder::LineOrder(const Lines& lines, bool in_any_order) : lines_(lines) {
     const std::int64_t extent = shape.extents[slot];
     const bool is_along = has_slot(lines.along_slots, slot);
     const bool ends_row = whole_.inner >= long_enough && extent != 1 &&
-                          std::abs(strides_[slot]) != whole_.inner * step;
+                          std::abs(strides_[slot]) != whole_.inner * step_;
     if ((is_along || ends_row) && std::exchange(is_inner, false)) {
       add_lines(slots, in_any_order);
     }

@@ -17,6 +17,9 @@ class LineOrder {
   /// their source.
   bool suits_tiles(std::int64_t longest_turned) const;
 
+  /// Whether the largest source's nearest elements are neighbours.
+  bool has_dense_start() const { return step_ == 1; }
+
   /// Calls reduce(a plan that visits [outer][length][inner], that block, where its dense results
   /// go), and puts the results in row-major order.
   void run(void* results, int result_size, int threads,
@@ -29,6 +32,7 @@ class LineOrder {
 
   const Lines& lines_;
   Slots strides_;
+  std::int64_t step_;
   AxisMap map_;
   Block whole_{1, 1, 1};
   /// Where each line's total lies among [outer][inner].

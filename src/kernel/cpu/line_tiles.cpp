@@ -26,6 +26,8 @@ int next_long_slot(const Shape& shape, int slot) {
 
 const LineTiles::Needs LineTiles::for_short_reductions{
     .narrowest_row = 2 * most_lanes, .whole_lines = true, .reduces = true};
+const LineTiles::Needs LineTiles::for_narrow_sums{
+    .narrowest_row = least_lone_row, .whole_lines = true, .reduces = true, .widens = true};
 
 LineTiles::LineTiles(const Lines& lines, void* results, int result_size, Needs needs)
     : needs_(needs),
@@ -75,7 +77,7 @@ Shape LineTiles::tile_for(int result_size, const Needs& needs) const {
   }
   return grow_tile(plan_, tile,
                    (has_rows && whole.length > step && !needs.whole_lines ? 8 : 2) *
-                       capacity_for(plan_, result_size));
+                       capacity_for(plan_, needs.widens ? 2 : result_size));
 }
 
 int LineTiles::slot_in_block(const Needs& needs) const {

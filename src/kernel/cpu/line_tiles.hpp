@@ -21,6 +21,8 @@ class LineTiles {
     bool whole_lines = false;
     /// Whether there is one result for each line, and not for each element.
     bool reduces = false;
+    /// Whether the values are much narrower than the results.
+    bool widens = false;
     /// Whether narrower rows are turned.
     bool turns = true;
     /// Otherwise the values and the results of a tile are dense.
@@ -28,6 +30,7 @@ class LineTiles {
   };
 
   static const Needs for_short_reductions;
+  static const Needs for_narrow_sums;
 
   struct Tile {
     Block block;

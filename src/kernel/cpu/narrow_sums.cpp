@@ -17,7 +17,7 @@ bool has_narrow_rows(Block block) { return block.inner < least_lone_row; }
 /// More rows fill more lanes, but leave more to fold.
 std::int64_t rows_a_piece(Block block) {
   const auto cost = [&](std::int64_t rows) {
-    return divide_up(rows * block.inner, most_lanes) *
+    return divide_up(rows * block.inner, lanes_of(4)) *
            (divide_up(block.length, rows) + (rows > 1 ? cost_of_folding : 0));
   };
   std::int64_t best = 1;
@@ -93,7 +93,7 @@ void NarrowFolder::fold(void* totals, const PlacedBlock& placed) {
     return;
   }
   // Lines that are shorter than a packet, and follow each other, share their packets.
-  const bool are_one = length * inner < most_lanes && placed.values.outer_pitch == length * inner;
+  const bool are_one = length * inner < lanes_of(4) && placed.values.outer_pitch == length * inner;
   const std::int64_t rows = are_one ? length : rows_a_piece(placed.block);
   Piling job{.values = placed.values,
              .width = 0,

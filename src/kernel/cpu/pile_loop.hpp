@@ -1,6 +1,8 @@
 // Adds pieces of narrow integers place by place, in 32-bit lanes.
 #pragma once
 
+#include <cstring>
+
 #include "lockstep/kernel/cpu/lines.hpp"
 
 namespace lockstep::detail {
@@ -38,6 +40,48 @@ struct PileLoop {
     return std::same_as<T, bool> ? at_most(values, P(1)) : values;
   }
 
+  /// Whole packets of bytes meet in 16-bit lanes first, which halves the conversions.
+  template <class P>
+  static LOCKSTEP_HOST_INLINE P zip_bytes(const std::byte* first, const Piling& job) {
+    using Word = std::int16_t;
+    using Words = Vector<Word, P::size>;
+    using Bytes = Vector<Stored, P::size / 2>;
+    Words totals[2]{Words(typename Words::Raw{}), Words(typename Words::Raw{})};
+    LOCKSTEP_UNROLL
+    for (int piece = 0; piece < zipped_rows; ++piece) {
+      const std::byte* const place = first + job.offsets[piece];
+      prefetch(place, job.values.ahead);
+      LOCKSTEP_UNROLL
+      for (int half = 0; half < 2; ++half) {
+        Bytes bytes;
+        std::memcpy(&bytes.raw, place + half * int{sizeof(Bytes)}, sizeof(Bytes));
+        if constexpr (std::same_as<T, bool>) {
+          bytes.raw = bytes.raw < 1 ? bytes.raw : 1;
+        }
+        totals[half].raw += __builtin_convertvector(bytes.raw, typename Words::Raw);
+      }
+    }
+    Word words[P::size];
+    std::memcpy(words, &totals[0].raw, P::size);
+    std::memcpy(words + P::size / 2, &totals[1].raw, P::size);
+    return cast_lanes<std::int32_t>(P::template Of<Word>::load(words));
+  }
+
+  template <class P>
+  static LOCKSTEP_HOST_INLINE P zip(const std::byte* first, int count, const Piling& job) {
+    if constexpr (sizeof(T) == 1 && !P::Storage::single) {
+      return zip_bytes<P>(first, job);
+    } else {
+      P some[2] = {P(0), P(0)};
+      LOCKSTEP_UNROLL
+      for (int piece = 0; piece < zipped_rows; ++piece) {
+        some[piece % 2] =
+            some[piece % 2] + load<P>(first + job.offsets[piece], count, job.values.ahead);
+      }
+      return some[0] + some[1];
+    }
+  }
+
   template <class P>
   static LOCKSTEP_HOST_INLINE P column(const Stored* first, int count, int rest,
                                        const Piling& job) {
@@ -49,12 +93,7 @@ struct PileLoop {
     P total(0);
     std::int64_t left = job.pieces;
     for (; left >= zipped_rows; left -= zipped_rows) {
-      P some[2] = {P(0), P(0)};
-      LOCKSTEP_UNROLL
-      for (int piece = 0; piece < zipped_rows; ++piece) {
-        some[piece % 2] = some[piece % 2] + load<P>(next + job.offsets[piece], count, ahead);
-      }
-      total = total + (some[0] + some[1]);
+      total = total + zip<P>(next, count, job);
       next += zipped_rows * job.values.pitch * std::int64_t{sizeof(T)};
     }
     for (std::int64_t piece = 0; piece < left; ++piece) {
@@ -82,16 +121,21 @@ struct PileLoop {
     const auto last = static_cast<int>(job.width - whole);
     const std::int64_t bulk = P::size > 1 ? job.width & -Several::size : 0;
     const auto* first = static_cast<const Stored*>(job.values.first);
+    // Without masks, a line takes whole packets if later lines cover what they read and write.
+    const std::int64_t advance = std::min(job.width, job.values.outer_pitch);
+    const std::int64_t covered = masks_freely<P> || last == 0 || advance <= 0
+                                     ? 0
+                                     : job.lines - divide_up(P::size - last, advance);
     for (std::int64_t line = 0; line < job.lines; ++line, target += job.width) {
       const Stored* const values = first + line * job.values.outer_pitch;
       std::int64_t done = 0;
       for (; done != bulk; done += Several::size) {
         pile_column<Several>(target, values, done, Several::size, job);
       }
-      for (; done != whole; done += P::size) {
+      for (; done < (line < covered ? job.width : whole); done += P::size) {
         pile_column<P>(target, values, done, P::size, job);
       }
-      if (last != 0) {
+      if (done < job.width) {
         pile_column<P>(target, values, whole, last, job);
       }
     }

@@ -14,6 +14,9 @@ namespace {
 
 using Task = LineBlocks::Task;
 
+/// Less than a register of AVX2.
+constexpr std::int64_t short_line = 7;
+
 /// One thread's reader, and the upper levels of its segments' trees.
 class SegmentWorker {
  public:
@@ -125,16 +128,15 @@ void reduce_blocks(const Producer& producer, const Plan& plan, Block whole,
 }
 
 /// Short lines are turned as they are read, so that packets run across them.
-void reduce_tiles(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
-                  void* results, int threads) {
-  const LineTiles tiles(lines, results, producer.result_size, LineTiles::for_short_reductions);
-  parallel_for(tiles.tasks(), lines.shape.size(), threads,
-               [&](std::int64_t first, std::int64_t end) {
-                 BlockFolder folder(loops, producer.result_size, tiles.largest_block());
-                 tiles.run(producer, first, end, [&](const LineTiles::Tile& tile) {
-                   folder.fold(tile.place(), {tile.block, tile.values});
-                 });
-               });
+template <class Folder, class Loops>
+void reduce_tiles(const Producer& producer, const LineTiles& tiles, const Loops& loops,
+                  std::int64_t elements, int threads) {
+  parallel_for(tiles.tasks(), elements, threads, [&](std::int64_t first, std::int64_t end) {
+    Folder folder(loops, producer.result_size, tiles.largest_block());
+    tiles.run(producer, first, end, [&](const LineTiles::Tile& tile) {
+      folder.fold(tile.place(), {tile.block, tile.values});
+    });
+  });
 }
 
 }  // namespace
@@ -149,8 +151,14 @@ void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops&
     return;
   }
   const LineOrder order(lines, loops.is_order_free);
-  if (order.suits_tiles(0)) {
-    reduce_tiles(producer, lines, loops, results, threads);
+  // Without masks and wide permutes, only dense lines of whole lanes fold well where they lie.
+  const bool folds_well =
+      active_isa() == IsaLevel::avx512 || (producer.result_size >= 4 && order.has_dense_start());
+  if (order.suits_tiles(folds_well ? 0 : short_line)) {
+    const int size = producer.result_size;
+    reduce_tiles<BlockFolder>(producer,
+                              LineTiles(lines, results, size, LineTiles::for_short_reductions),
+                              loops, lines.shape.size(), threads);
     return;
   }
   order.run(results, producer.result_size, threads,
@@ -161,14 +169,17 @@ void cpu_reduce(const Producer& producer, const Lines& lines, const ReduceLoops&
 
 void cpu_sum_narrow(const Producer& producer, const Lines& lines, const ReduceLoops& loops,
                     const NarrowSums& sums, void* results, int threads) {
-  LineOrder(lines, !sums.gives_doubles)
-      .run(results, 8, threads, [&](const Plan& plan, Block whole, void* totals) {
-        const LineBlocks blocks(
-            producer, plan, whole,
-            {false, 8, threads, NarrowFolder::longest_line(producer.result_size)});
-        reduce_segments<NarrowWorker>(blocks, loops, totals, 8, threads, sums,
-                                      producer.result_size);
-      });
+  const LineOrder order(lines, !sums.gives_doubles);
+  if (order.suits_tiles(short_line)) {
+    reduce_tiles<NarrowFolder>(producer, LineTiles(lines, results, 8, LineTiles::for_narrow_sums),
+                               sums, lines.shape.size(), threads);
+    return;
+  }
+  order.run(results, 8, threads, [&](const Plan& plan, Block whole, void* totals) {
+    const LineBlocks blocks(producer, plan, whole,
+                            {false, 8, threads, NarrowFolder::longest_line(producer.result_size)});
+    reduce_segments<NarrowWorker>(blocks, loops, totals, 8, threads, sums, producer.result_size);
+  });
 }
 
 }  // namespace lockstep::detail

@@ -7,6 +7,41 @@
 
 namespace lockstep::detail {
 
+/// Interleaves the lower or upper halves of a's and b's spans, `Grain` bytes at a time.
+template <int Grain, int Span, int Half, class V, int... Lane>
+LOCKSTEP_HOST_INLINE V interleave(const V& a, const V& b,
+                                  std::integer_sequence<int, Lane...> /*lanes*/) {
+  constexpr int width = sizeof(V);
+  constexpr int size = width / sizeof...(Lane);
+  constexpr auto source = [](int byte) constexpr {
+    const int grain = byte % Span / Grain;
+    return (grain % 2 * width + byte / Span * Span + Half * Span / 2 + grain / 2 * Grain +
+            byte % Grain) /
+           size;
+  };
+  using Raw = typename Vector<UnsignedOfSize<size>, width>::Raw;
+  return V(__builtin_shufflevector((Raw)a.raw, (Raw)b.raw, source(Lane * size)...));
+}
+
+/// Within each span. With fewer rows than grains, a span ends up with several short columns.
+template <int Grain, int Span, class V, int Count>
+LOCKSTEP_HOST_INLINE void transpose_spans(V (&rows)[Count]) {
+  constexpr std::make_integer_sequence<int, sizeof(V) / std::min(Grain, 8)> lanes;
+  LOCKSTEP_UNROLL
+  for (int round = 1; round < Count; round *= 2) {
+    V next[Count];
+    LOCKSTEP_UNROLL
+    for (int pair = 0; pair < Count / 2; ++pair) {
+      next[2 * pair] = interleave<Grain, Span, 0>(rows[pair], rows[pair + Count / 2], lanes);
+      next[2 * pair + 1] = interleave<Grain, Span, 1>(rows[pair], rows[pair + Count / 2], lanes);
+    }
+    LOCKSTEP_UNROLL
+    for (int row = 0; row < Count; ++row) {
+      rows[row] = next[row];
+    }
+  }
+}
+
 /// Transposes in two stages: blocks of 16 bytes between registers, and then units within blocks,
 /// where interleaving is cheapest.
 template <class P, int Side>
@@ -16,39 +51,8 @@ struct Transposer::Loop {
   static constexpr int blocks = width / 16;
   static constexpr int units = Side / blocks;
 
-  /// Interleaves the lower or upper halves of a's and b's spans, `Grain` bytes at a time.
-  template <int Grain, int Span, int Half, int... Lane>
-  static LOCKSTEP_HOST_INLINE Bytes interleave(const Bytes& a, const Bytes& b,
-                                               std::integer_sequence<int, Lane...> /*lanes*/) {
-    constexpr int size = width / sizeof...(Lane);
-    constexpr auto source = [](int byte) constexpr {
-      const int grain = byte % Span / Grain;
-      return (grain % 2 * width + byte / Span * Span + Half * Span / 2 + grain / 2 * Grain +
-              byte % Grain) /
-             size;
-    };
-    using Raw = typename Vector<UnsignedOfSize<size>, width>::Raw;
-    return Bytes(__builtin_shufflevector((Raw)a.raw, (Raw)b.raw, source(Lane * size)...));
-  }
-
-  template <int Grain, int Span>
-  static LOCKSTEP_HOST_INLINE void transpose(Bytes (&rows)[Span / Grain]) {
-    constexpr int count = Span / Grain;
-    constexpr std::make_integer_sequence<int, width / std::min(Grain, 8)> lanes;
-    LOCKSTEP_UNROLL
-    for (int round = 1; round < count; round *= 2) {
-      Bytes next[count];
-      LOCKSTEP_UNROLL
-      for (int pair = 0; pair < count / 2; ++pair) {
-        next[2 * pair] = interleave<Grain, Span, 0>(rows[pair], rows[pair + count / 2], lanes);
-        next[2 * pair + 1] = interleave<Grain, Span, 1>(rows[pair], rows[pair + count / 2], lanes);
-      }
-      LOCKSTEP_UNROLL
-      for (int row = 0; row < count; ++row) {
-        rows[row] = next[row];
-      }
-    }
-  }
+  /// Whether a register holds two rows, or two columns.
+  static constexpr bool pairs = blocks == 1 && requires { typename P::Pair; };
 
   template <int Parity>
   static LOCKSTEP_HOST_INLINE Bytes every_other_block(const Bytes& a, const Bytes& b) {
@@ -87,6 +91,9 @@ struct Transposer::Loop {
         if (needs_all) {
           hold_half<1>(held, unit, firsts);
         }
+      } else if constexpr (Plain && blocks == 2) {
+        held[0][unit] = P::load_halves(firsts[0], firsts[1]);
+        held[1][unit] = P::load_halves(firsts[0] + 16, firsts[1] + 16);
       } else {
         Bytes some[blocks];
         LOCKSTEP_UNROLL
@@ -94,7 +101,7 @@ struct Transposer::Loop {
           const Bytes loaded = P::load(firsts[block]);
           some[block] = Plain ? loaded : P::pick(fill, loaded, into_units);
         }
-        transpose<16, width>(some);
+        transpose_spans<16, width>(some);
         LOCKSTEP_UNROLL
         for (int block = 0; block < blocks; ++block) {
           held[block][unit] = some[block];
@@ -103,24 +110,24 @@ struct Transposer::Loop {
     }
   }
 
-  template <bool Plain>
+  template <bool Plain, int Part>
   static LOCKSTEP_HOST_INLINE void store(const Held& held, std::byte* target,
                                          const std::int64_t* rows, int count,
                                          const Group& column_group, const Bytes& fill) {
     const auto from_units = P::pattern_of(column_group.window);
-    const std::uint64_t lanes = column_group.lanes;
+    const Outlet outlet = column_group.outlet;
     const auto finish = [&](int block) __attribute__((always_inline)) {
       Bytes some[units];
       LOCKSTEP_UNROLL
       for (int unit = 0; unit < units; ++unit) {
         some[unit] = held[block][unit];
       }
-      transpose<16 / units, 16>(some);
+      transpose_spans<16 / units, 16>(some);
       LOCKSTEP_UNROLL
       for (int unit = units - 1; unit >= 0; --unit) {
         std::byte* const row = target + rows[block * units + unit];
-        Plain ? P::store(row, some[unit])
-              : P::store_lanes(row, P::pick(fill, some[unit], from_units), lanes);
+        store_through<P, Part>(outlet, row,
+                               Plain ? some[unit] : P::pick(fill, some[unit], from_units));
       }
     };
     // Rows past the count go first, to the place of the last, which overwrites them.
@@ -136,6 +143,45 @@ struct Transposer::Loop {
       LOCKSTEP_NO_UNROLL
       for (int block = (count - 1) / units; block >= 0; --block) {
         finish(block);
+      }
+    }
+  }
+
+  /// The same two steps in half as many registers, which then need not be spilled.
+  template <bool Plain, class Pair>
+  static LOCKSTEP_HOST_INLINE void load(Pair (&held)[Side / 2], const std::byte* source,
+                                        const std::int64_t* columns, const Group& row_group,
+                                        const Bytes& fill)
+    requires pairs
+  {
+    const auto into_units = P::pattern_of(row_group.window);
+    LOCKSTEP_UNROLL
+    for (int at = 0; at < Side / 2; ++at) {
+      const Pair loaded = P::load_halves(source + columns[at], source + columns[Side / 2 + at]);
+      held[at] = Plain ? loaded : P::pick(fill, loaded, into_units);
+    }
+    transpose_spans<16 / Side, 16>(held);
+  }
+
+  template <bool Plain, int Part, class Pair>
+  static LOCKSTEP_HOST_INLINE void store(const Pair (&held)[Side / 2], std::byte* target,
+                                         const std::int64_t* rows, int count,
+                                         const Group& column_group, const Bytes& fill)
+    requires pairs
+  {
+    const auto from_units = P::pattern_of(column_group.window);
+    const Outlet outlet = column_group.outlet;
+    LOCKSTEP_UNROLL
+    for (int at = Side / 2 - 1; at >= 0; --at) {
+      if (2 * at < count) {
+        const auto quarters = (typename Vector<std::uint64_t, 32>::Raw)held[at].raw;
+        const Pair joined(__builtin_shufflevector(quarters, quarters, 0, 2, 1, 3));
+        const auto both =
+            (decltype(quarters))(Plain ? joined : P::pick(fill, joined, from_units)).raw;
+        store_through<P, Part>(outlet, target + rows[2 * at + 1],
+                               Bytes(__builtin_shufflevector(both, both, 2, 3)));
+        store_through<P, Part>(outlet, target + rows[2 * at],
+                               Bytes(__builtin_shufflevector(both, both, 0, 1)));
       }
     }
   }
@@ -201,12 +247,16 @@ struct Transposer::Loop {
               columns = spare.columns;
             }
           }
-          Held held;
+          std::conditional_t<pairs, Vector<std::uint8_t, 32>[Side / 2], Held> held;
           row_group.is_plain ? load<true>(held, source, columns, row_group, fill)
                              : load<false>(held, source, columns, row_group, fill);
-          column_group.is_plain
-              ? store<true>(held, target, rows, row_group.count, column_group, fill)
-              : store<false>(held, target, rows, row_group.count, column_group, fill);
+          if (column_group.is_plain) {
+            store<true, width>(held, target, rows, row_group.count, column_group, fill);
+          } else {
+            P::with_part(column_group.outlet, [&](auto part) __attribute__((always_inline)) {
+              store<false, part()>(held, target, rows, row_group.count, column_group, fill);
+            });
+          }
           rows += Side;
         }
         group_columns += Side;

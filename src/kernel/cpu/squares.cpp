@@ -95,13 +95,18 @@ double Squares::cost() const {
   const std::int64_t together = side_ * 16 / picker_.width;
   const std::int64_t stores = divide_up(divide_up(rows_.size, row_groups), together) * together;
   const std::int64_t unit_bytes = unit_.size() * box_->route.element_size;
+  const std::int64_t columns = divide_up(columns_.size, column_groups);
   const std::int64_t stored = std::min<std::int64_t>(columns_.size, side_) * unit_bytes;
   // Without masks, part of a register takes two stores, or one for each lane if it has gaps.
-  const bool has_gaps = columns_.span > columns_.size * unit_bytes + picker_.width / 2;
-  const std::int64_t store = picker_.masks            ? 1
-                             : has_gaps               ? 1 + stored / picker_.unit
-                             : stored < picker_.width ? 4
-                                                      : 1;
+  const bool has_gaps =
+      columns_.unit_span > unit_bytes
+          ? columns * unit_bytes < columns_.unit_span + (columns - 1) * box_->route.element_size ||
+                column_groups > 1
+          : columns_.span > columns_.size * unit_bytes + picker_.width / 2;
+  const std::int64_t store = picker_.masks                            ? 1
+                             : has_gaps || 4 * stored < picker_.width ? 1 + stored / picker_.unit
+                             : stored < picker_.width                 ? 2
+                                                                      : 1;
   const double square = 10 + side_ * (side_ > 16 ? 1.5 : 1.1) + static_cast<double>(stores * store);
   double elements = static_cast<double>(rows_.size * columns_.size);
   for (int slot = 0; slot < left_.rank; ++slot) {

@@ -57,7 +57,7 @@ class Transposer::Planner {
       if (repeats(own, last, near)) {
         const Group& same = groups.end()[-2];
         group.window = same.window.moved_to(group.window.offset);
-        group.lanes = same.lanes;
+        group.outlet = same.outlet;
         group.is_plain = same.is_plain;
       } else {
         place_units(group, own, are_rows);
@@ -89,6 +89,7 @@ class Transposer::Planner {
 
   void place_units(Group& group, std::span<const Move> lines, bool are_rows) const {
     group.is_plain = std::ssize(unit_) * size_ == unit_bytes_ && (are_rows || group.count == side_);
+    std::uint64_t lanes = 0;
     for (std::int64_t at = 0; at < group.count; ++at) {
       const Move line = lines.data()[at];
       std::int64_t held = at * unit_bytes_;
@@ -101,10 +102,14 @@ class Transposer::Planner {
         if (present) {
           group.window.take(picker_, are_rows ? held : own, are_rows ? own : held, size_);
         }
-        group.lanes |= picker_.lanes_of(own, size_);
+        lanes |= picker_.lanes_of(own, size_);
         group.is_plain = group.is_plain && present && own == held;
         held += size_;
       }
+    }
+    if (!are_rows) {
+      group.outlet = Outlet(picker_, lanes);
+      group.window.fit(picker_, group.outlet);
     }
   }
 

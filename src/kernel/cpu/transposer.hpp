@@ -26,8 +26,8 @@ class Transposer {
   struct Group {
     /// For rows it picks units from the source, and for columns it picks the target from units.
     Window window;
-    /// The lanes that are stored, for columns.
-    std::uint64_t lanes = 0;
+    /// For columns.
+    Outlet outlet{};
     /// Its lines. The rest of the square repeats the last one.
     int count = 0;
     bool is_plain = true;

@@ -20,6 +20,15 @@ bool fold_as_one(const PlacedBlock& placed, std::int64_t rows) {
           (length % 8 == 0 && length >= 32 * rows));
 }
 
+/// As `rows_in_leaf`, or 0 where rows are better zipped. Under AVX2, following a table takes four
+/// permutes a node, which cost more than a load for each row of over 8 bytes.
+std::int64_t rows_to_fold(const PlacedBlock& placed, int element_size) {
+  const bool zips =
+      placed.block.inner * std::max(element_size, 4) > 8 && active_isa() == IsaLevel::avx2;
+  return zips || placed.block.length == 1 ? 0
+                                          : rows_in_leaf(placed.block, placed.values, element_size);
+}
+
 }  // namespace
 
 BlockFolder::BlockFolder(const ReduceLoops& loops, int element_size, Block largest)
@@ -117,13 +126,19 @@ std::int64_t BlockFolder::squeeze(void* results, const PlacedBlock& placed) cons
   const std::int64_t pitch = placed.values.pitch;
   const std::int64_t row_bytes = inner * element_size_;
   const std::int64_t register_bytes = std::max(element_size_, 4) * lanes_;
-  const bool halves = squeezed_bytes % row_bytes == 0;
+  const bool halves = squeezed_bytes % row_bytes == 0 && pitch == inner;
+  // Short lines leave little to fold if their rows are taken alone.
+  const bool is_alone =
+      row_bytes >= squeezed_bytes && (pitch != inner || length * row_bytes <= 8 * cache_line);
   const std::int64_t rows = halves
                                 ? std::min(floor_power_of_two(length), register_bytes / row_bytes)
-                                : ceil_power_of_two(divide_up(cache_line, row_bytes));
+                            : is_alone ? 1
+                                       : ceil_power_of_two(divide_up(cache_line, row_bytes));
   const std::int64_t left = halves ? squeezed_bytes / row_bytes : rows;
+  // Rows that lie far apart would not wait in the cache for their next column.
+  const bool is_near = pitch * element_size_ <= 4 * cache_line || row_bytes <= 2 * cache_line;
   if ((halves ? 2 : 1) * left >= length || pitch <= 0 ||
-      (pitch != inner && (rows > 1 || length > zipped_rows))) {
+      (pitch != inner && (rows > 1 || (length > zipped_rows && !is_near)))) {
     return length;
   }
   Squeezing job{placed.values, outer, (length - rows) * pitch, rows * inner, halves};
@@ -148,11 +163,8 @@ std::int64_t BlockFolder::take_levels(void* results, PlacedBlock& placed, std::i
 std::int64_t BlockFolder::shorten(void* results, PlacedBlock& placed) const {
   const Block& block = placed.block;
   const std::int64_t left = squeeze(results, placed);
-  return left != block.length
-             ? left
-             : take_levels(
-                   results, placed,
-                   block.length == 1 ? 0 : rows_in_leaf(block, placed.values, element_size_));
+  return left != block.length ? left
+                              : take_levels(results, placed, rows_to_fold(placed, element_size_));
 }
 
 void BlockFolder::fold(void* totals, PlacedBlock placed) {
@@ -173,7 +185,7 @@ void BlockFolder::fold(void* totals, PlacedBlock placed) {
     return;
   }
   for (int level = 0; block.length > 1; ++level) {
-    const std::int64_t rows = rows_in_leaf(block, placed.values, element_size_);
+    const std::int64_t rows = rows_to_fold(placed, element_size_);
     void* const results = rows == 0 && block.length <= zipped_rows ? totals : buffers_[level % 2];
     go_on_with(results, take_levels(results, placed, rows));
   }

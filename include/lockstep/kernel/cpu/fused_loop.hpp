@@ -1,10 +1,12 @@
 // The loop over a formula's arithmetic, built for each instruction set.
 #pragma once
 
+#include "lockstep/expr/operations.hpp"
 #include "lockstep/kernel/cpu/producer.hpp"
 #include "lockstep/kernel/walk.hpp"
 #include "lockstep/packet/dispatch.hpp"
 #include "lockstep/packet/memory.hpp"
+#include "lockstep/packet/own_width.hpp"
 
 namespace lockstep::detail {
 
@@ -29,6 +31,20 @@ inline constexpr bool has_stages = false;
 template <class Root, class T, class Op, class... Nodes>
 inline constexpr bool has_stages<Apply<T, Op, Nodes...>, Root> =
     (IsStaged<Apply<T, Op, Nodes...>, Root> || ... || has_stages<Nodes, Root>);
+
+template <class Op, class... Choices>
+concept OneOf = (std::same_as<Op, Choices> || ...);
+
+/// Whether a formula has only Ts, and only operations that `OwnWidth` has.
+template <class Node, class T>
+inline constexpr bool keeps_width = OneOf<Node, Load<T>, Constant<T>>;
+
+template <class T, class Op, class... Nodes>
+inline constexpr bool keeps_width<Apply<T, Op, Nodes...>, T> =
+    (OneOf<Op, function::Add, function::Subtract, function::Multiply, function::Negate,
+           function::And, function::Or, function::Xor, function::Invert, function::minimum,
+           function::maximum, function::clip, function::abs, function::square> &&
+     ... && keeps_width<Nodes, T>);
 
 template <class Root, int Operands, int Lanes, class InstructionSet>
 struct PatchCursor {
@@ -118,6 +134,7 @@ struct FusedLoop {
   static LOCKSTEP_HOST_INLINE void run(const Node* shared_node, const void* const* inputs,
                                        const Pace* paces, const Batch* batch,
                                        typename Node::Value* results) {
+    using T = typename Node::Value;
     // A functor's math functions cost a call a packet, so its packets are longer.
     constexpr int lanes = Isa::template lanes<4> * (Node::calls_functor ? 4 : 1);
     // Testing for the end of a row can cost a short formula more than its work. A long one is
@@ -134,9 +151,16 @@ struct FusedLoop {
     }
     for (std::int64_t rows = has_stages<Root, Root> ? 1 : batch->rows; rows > 0; --rows) {
       cursor.done = 0;
-      if constexpr (is_light) {
+      if constexpr (lanes > 1 && Integer<T> && sizeof(T) < 4 && keeps_width<Node, T>) {
+        constexpr int more = Isa::template lanes<sizeof(T)>;
+        PatchCursor<Root, Node::operands, more, OwnWidth<Isa>> narrow{cursor.inputs, cursor.aheads,
+                                                                      0, more, 0};
+        for (cursor.done = length & -more; narrow.done != cursor.done; narrow.done += more) {
+          step(node, narrow, results, ahead);
+        }
+      } else if constexpr (is_light) {
         // Narrow results are taken a few packets at a time.
-        constexpr int packets = sizeof(*results) < 4 ? 4 / sizeof(*results) : 1;
+        constexpr int packets = sizeof(T) < 4 ? 4 / sizeof(T) : 1;
         cursor.left = lanes;
         for (const std::int64_t end = length & -(packets * lanes); cursor.done != end;) {
           steps(node, cursor, results, ahead, std::make_integer_sequence<int, packets>{});

@@ -84,8 +84,7 @@ struct Squeezing {
   /// The elements from the first piece to the last.
   std::int64_t last;
   std::int64_t width;
-  /// Whether a piece is a register or less, and is then halved down to `squeezed_bytes`. Otherwise
-  /// it is a cache line or more.
+  /// Whether a piece is a register or less, and is then halved down to `squeezed_bytes`.
   bool halves;
 };
 

@@ -2,12 +2,10 @@
 // 16-bit integers. Meeting an element twice changes none of these, so edges simply overlap.
 #pragma once
 
+#include "lockstep/kernel/cpu/fused_loop.hpp"
 #include "lockstep/kernel/cpu/lines.hpp"
 
 namespace lockstep::detail {
-
-template <class Op, class... Choices>
-concept OneOf = (std::same_as<Op, Choices> || ...);
 
 template <class Op>
 concept TakesLeast = OneOf<Op, function::minimum, function::fmin>;
@@ -117,27 +115,22 @@ struct SqueezeLoop {
     }
   }
 
-  template <class V>
-  static LOCKSTEP_HOST_INLINE void halve(T* target, const Squeezing& job) {
-    constexpr std::int64_t lanes = sizeof(V) / sizeof(T);
-    if constexpr (sizeof(V) > squeezed_bytes) {
-      if (job.width < lanes) {
-        halve<Vector<T, sizeof(V) / 2>>(target, job);
-        return;
-      }
-    }
-    const T* first = static_cast<const T*>(job.values.first);
-    for (std::int64_t line = 0; line < job.lines; ++line) {
-      store_halved(target + line * (squeezed_bytes / int{sizeof(T)}),
-                   column<V>(first + line * job.values.outer_pitch, job));
-    }
-  }
-
+  /// In the widest vectors that a piece fills.
   template <class V>
   static LOCKSTEP_HOST_INLINE void squeeze(T* target, const Squeezing job) {
     constexpr std::int64_t lanes = sizeof(V) / sizeof(T);
+    if constexpr (sizeof(V) > squeezed_bytes) {
+      if (job.width < lanes) {
+        squeeze<Vector<T, sizeof(V) / 2>>(target, job);
+        return;
+      }
+    }
     if (job.halves) {
-      halve<V>(target, job);
+      const T* first = static_cast<const T*>(job.values.first);
+      for (std::int64_t line = 0; line < job.lines; ++line) {
+        store_halved(target + line * (squeezed_bytes / int{sizeof(T)}),
+                     column<V>(first + line * job.values.outer_pitch, job));
+      }
       return;
     }
     for (std::int64_t line = 0; line < job.lines; ++line, target += job.width) {

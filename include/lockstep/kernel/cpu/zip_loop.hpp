@@ -66,12 +66,16 @@ struct ZipLoop {
       }
     };
 
+    /// A tree that `is_covered` may end in a whole packet.
     template <int Count, int Sure>
-    LOCKSTEP_HOST_INLINE void zip(const Op& op, T* results, const T* values,
-                                  std::int64_t done) const {
-      for (; done != whole; done += P::size) {
+    LOCKSTEP_HOST_INLINE void zip(const Op& op, T* results, const T* values, std::int64_t done,
+                                  bool is_covered) const {
+      for (; done != whole + (is_covered ? P::size : 0); done += P::size) {
         Column<false, Sure> column{*this, values + done};
         canonical(tree_of<Count>(op, column)).store(results + done);
+      }
+      if (is_covered) {
+        return;
       }
       Column<true, Sure> column{*this, values + whole};
       store_some(results + whole, canonical(tree_of<Count>(op, column)), lanes);
@@ -117,6 +121,17 @@ struct ZipLoop {
     const std::int64_t step = zipped_rows * job->values.pitch;
     const std::int64_t outer_pitch = job->values.outer_pitch;
     const auto* const first = static_cast<const T*>(job->rows[0]);
+    // Without masks, a row ends in a whole packet if that reads among later rows, and if what it
+    // writes is overwritten.
+    const std::int64_t excess = P::size - tree.lanes;
+    const std::int64_t last = std::max<std::int64_t>((job->runs - 1) * job->run_pitch, 0) +
+                              std::max<std::int64_t>((outer - 1) * outer_pitch, 0) +
+                              std::max<std::int64_t>(length - zipped_rows, 0) * job->values.pitch;
+    const T* const end = results + job->runs * outer * divide_up(length, zipped_rows) * inner;
+    const std::int64_t last_covered = step < 0 ? lowest<std::int64_t> : last - excess;
+    const auto is_covered = [&](std::int64_t at) __attribute__((always_inline)) {
+      return !masks_freely<P> && at <= last_covered && end - results > inner + excess;
+    };
     const std::int64_t jump = job->run_pitch - (outer - 1) * outer_pitch;
     std::int64_t start = 0;
     for (std::int64_t lines = job->runs * outer, in_run = outer; lines > 0; --lines) {
@@ -124,14 +139,14 @@ struct ZipLoop {
       start += --in_run == 0 ? jump : outer_pitch;
       in_run = in_run == 0 ? outer : in_run;
       for (std::int64_t trees = length / zipped_rows; trees > 0; --trees) {
-        tree.template zip<zipped_rows, zipped_rows>(op, results, first + at, done);
+        tree.template zip<zipped_rows, zipped_rows>(op, results, first + at, done, is_covered(at));
         results += inner;
         at += step;
       }
       if (left > half) {
-        tree.template zip<zipped_rows, half + 1>(op, results, first + at, 0);
+        tree.template zip<zipped_rows, half + 1>(op, results, first + at, 0, is_covered(at));
       } else if (left != 0) {
-        tree.template zip<half, 1>(op, results, first + at, 0);
+        tree.template zip<half, 1>(op, results, first + at, 0, is_covered(at));
       }
       results += left != 0 ? inner : 0;
     }
