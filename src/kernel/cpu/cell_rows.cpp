@@ -11,8 +11,8 @@ namespace {
 constexpr std::int64_t shortest_loop = 6;
 /// In bytes: a run that repays a call.
 constexpr std::int64_t shortest_run = 128;
-/// In bytes: a row of several pieces that is planned as a whole.
-constexpr std::int64_t longest_whole_row = 384;
+/// In registers: a row of several pieces that is planned as a whole.
+constexpr std::int64_t longest_whole_row = 6;
 /// In elements: a job that repays sorting its cells.
 constexpr std::int64_t many_uses = 1 << 17;
 
@@ -75,9 +75,7 @@ double CellRows::cost(const Box& box) const {
   }
   const auto windows = static_cast<double>(apart * divide_up(span, picker_.width));
   const auto cells = static_cast<double>(divide_up(box.extent(row_), cell_steps_));
-  // Without masks, each window is blended in.
-  return (cells * (windows * (picker_.masks ? 1 : 1.5) + 0.5) + 1) /
-         static_cast<double>(std::ssize(inner_) * box.extent(row_));
+  return (cells * (windows + 0.5) + 1) / static_cast<double>(std::ssize(inner_) * box.extent(row_));
 }
 
 std::unique_ptr<CellCopy> CellRows::copy_of(const Box& box, std::vector<Move> moves) const {
@@ -181,8 +179,11 @@ void CellRows::plan(const Box& box, Program& program) {
   });
   program.count_ = 0;
   const std::int64_t extent = box.extent(row_);
+  // As cells with gaps would be, if they took in several steps.
+  const bool stores_by_lanes = !picker_.masks && inner_.size() > 1 &&
+                               box.to[row_] != std::ssize(inner_) * box.route.element_size;
   if (box.is_broken(row_) && extent == box.route.loops.extents[row_] &&
-      extent * box.to[row_] <= longest_whole_row) {
+      extent * box.to[row_] <= longest_whole_row * picker_.width && !stores_by_lanes) {
     add_whole_rows(box, program);
   } else if (!rows_.empty()) {
     // Long stretches go first, since they read memory in order and fetch it for the others.

@@ -76,7 +76,8 @@ struct PatchCursor {
   LOCKSTEP_HOST_INLINE auto read(const Node& /*node*/, int operand) const {
     const auto* const first =
         static_cast<const typename Node::Value*>(inputs.data()[operand]) + done;
-    if (Operands < 5 || aheads.data()[operand] != 0) {
+    // Where many operands do prefetch, memory sets the pace and not this branch.
+    if (Operands < 5 || __builtin_expect(aheads.data()[operand] != 0, 0)) {
       prefetch_lines(first, aheads.data()[operand]);
     }
     return load_up_to<lanes, Isa>(first, left);
