@@ -3,6 +3,7 @@
 
 #include "lockstep/kernel/gpu/line_tile.hpp"
 #include "lockstep/kernel/gpu/map.hpp"
+#include "lockstep/kernel/gpu/reduce_windows.hpp"
 #include "lockstep/tensor.hpp"
 #include "workloads.hpp"
 
@@ -25,7 +26,7 @@ std::optional<gpu::Tiling> tiling_of(const auto& source, const auto& target) {
 
 template <class Choice>
 Choice chosen(const std::optional<Choice>& choice) {
-  return choice ? *choice : throw std::logic_error("the stepped kernel was chosen");
+  return choice ? *choice : throw std::logic_error("another kernel was chosen");
 }
 
 std::array<int, 3> tile_bits(const auto& array, unsigned slots, gpu::LineUse use) {
@@ -69,6 +70,19 @@ TEST(GpuChoices, CutShortLinesOnlyWhereTheOrderIsFree) {
   const auto rows = ls::view(floats, {4'000'000, 17});
   EXPECT_EQ(tile_bits(rows, 1, gpu::LineUse::reduce)[1], 5);
   EXPECT_LT(tile_bits(rows, 1, gpu::LineUse::reduce_in_any_order)[1], 4);
+}
+
+TEST(GpuChoices, GiveEachThreadWholeWindowsIfTheyAreSmallAndClose) {
+  const auto windows_of = [](const auto& array) {
+    const auto& operands = array.operands();
+    return gpu::Windows::of({array.dimensions(), operands, 3}, floats, 4);
+  };
+  const auto image = ls::view(floats, {1000, 3000});
+  const gpu::Windows small = chosen(windows_of(ls::sliding_window(image, {3, 5})));
+  EXPECT_EQ(small.kept.size(), 998 * 2996);
+  EXPECT_EQ(small.line.size(), 15);
+  EXPECT_FALSE(windows_of(ls::sliding_window(image, {12, 11})));
+  EXPECT_FALSE(windows_of(ls::sliding_window(ls::transpose(image), {3, 5})));
 }
 
 TEST(GpuChoices, SumColumnsAWarpWide) {

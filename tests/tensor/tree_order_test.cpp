@@ -93,6 +93,27 @@ DEVICE_TEST(TreeOrder, IgnoresLayout) {
   check(ls::pad(x, 2, ls::PadMode::reflect));
 }
 
+DEVICE_TEST(TreeOrder, HoldsOverWindows) {
+  const auto values = on_device(Random(5).moderate<float>(9000));
+  for (const auto [rows, columns, high, wide] : {std::array{42, 70, 3, 3},
+                                                 {30, 67, 2, 4},
+                                                 {20, 13, 11, 11},
+                                                 {16, 200, 16, 8},
+                                                 {300, 5, 1, 2},
+                                                 {14, 40, 13, 10}}) {
+    SCOPED_TRACE(testing::PrintToString(std::array{rows, columns, high, wide}));
+    const auto image = ls::view(values.data() + 1, {rows, columns}, Device());
+    const auto products = ls::sliding_window(ls::pad(image, 1), {high, wide}) *
+                          ls::view(values.data() + 5000, {high, wide}, Device());
+    const std::vector<float> terms = ls::to_vector(products);
+    const std::vector<float> totals = ls::to_vector(ls::sum(products, {2, 3}));
+    const std::size_t length = terms.size() / totals.size();
+    for (std::size_t at = 0; at < totals.size(); ++at) {
+      ASSERT_EQ(totals[at], tree(&terms[at * length], length, std::plus<>())) << at;
+    }
+  }
+}
+
 DEVICE_TEST(TreeOrder, RowKernelsMatchTheirDefinitions) {
   for (const Shape& shape : shapes) {
     SCOPED_TRACE(testing::PrintToString(shape));

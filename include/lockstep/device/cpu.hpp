@@ -10,19 +10,12 @@
 #include "lockstep/kernel/cpu/map.hpp"
 #include "lockstep/kernel/cpu/map_dense.hpp"
 #include "lockstep/kernel/cpu/summing_loop.hpp"
+#include "lockstep/kernel/order_free.hpp"
 
 namespace lockstep {
 namespace detail {
 
 [[noreturn]] void throw_no_host_memory(std::size_t bytes);
-
-/// Whether a formula ends by casting bools, or 8- or 16-bit integers, to 64 bits.
-template <class Formula>
-inline constexpr bool widens_narrow = false;
-
-template <class T, class Node>
-inline constexpr bool widens_narrow<Apply<T, function::Cast<T>, Node>> =
-    sizeof(T) == 8 && sizeof(typename Node::Value) <= 2;
 
 }  // namespace detail
 

@@ -91,6 +91,16 @@ LOCKSTEP_DEVICE_INLINE auto invoke_on_device(const Op& op, const First& first,
   }
 }
 
+/// An operation may have a `finish`, which turns a whole line's total into its result.
+template <class Op, class P>
+LOCKSTEP_DEVICE_INLINE P finished(const P& totals) {
+  if constexpr (requires { Op::finish(totals); }) {
+    return Op::finish(totals);
+  } else {
+    return totals;
+  }
+}
+
 template <class Root, class Operands>
 struct Evaluator {
   using Isa = Scalar;

@@ -128,7 +128,8 @@ struct TileTraffic {
 
   /// Writes the value at the start of each line, where a thread holds part of one. The segment is
   /// taken for the place.
-  LOCKSTEP_DEVICE_INLINE void write_line_start(T value, T* results,
+  template <class Result>
+  LOCKSTEP_DEVICE_INLINE void write_line_start(Result value, Result* results,
                                                const Placement& placement) const {
     const std::uint32_t first = group.thread() * held;
     if ((first & ((1U << tile.levels()) - 1)) != 0) {
@@ -137,12 +138,13 @@ struct TileTraffic {
     if (const std::int64_t entry =
             tile.entry(tile.index_of(group.index()), first >> tile.levels(), placement.strides);
         entry >= 0) {
-      results[placement.offset(entry)] = canonical(Packet<T, 1>(value))[0];
+      results[placement.offset(entry)] = canonical(Packet<Result, 1>(value))[0];
     }
   }
 
   /// The same, where a thread holds several lines.
-  LOCKSTEP_DEVICE_INLINE void write_line_starts(const Held<T>& values, T* results,
+  template <class Result>
+  LOCKSTEP_DEVICE_INLINE void write_line_starts(const Held<T>& values, Result* results,
                                                 const Placement& placement) const {
     LOCKSTEP_UNROLL
     for (int at = 0; at < held; ++at) {
@@ -152,12 +154,12 @@ struct TileTraffic {
     const Coordinates<3> index = tile.index_of(group.index());
     const std::int64_t corner = tile.entry(index, 0, placement.strides);
     if (placement.loops == 0) {
-      T* const first = computed_here(results + corner);
+      Result* const first = computed_here(results + corner);
       for_each_line(index, placement.strides,
-                    [&](std::int64_t past, T value) { first[past] = value; });
+                    [&](std::int64_t past, T value) { first[past] = static_cast<Result>(value); });
     } else {
       for_each_line(index, placement.strides, [&](std::int64_t past, T value) {
-        results[placement.offset(corner + past)] = value;
+        results[placement.offset(corner + past)] = static_cast<Result>(value);
       });
     }
   }

@@ -20,8 +20,8 @@ struct MapByRows {
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, std::uint32_t row,
                                          std::size_t column) const {
     const auto step_at = static_cast<std::uint32_t>(column);
-    const bool inside = row < rows && step_at < map.extent;
-    map.assign(group, {map.decode.row_start(row), step_at, 1, inside, column});
+    const bool inside = row < rows && step_at < map.grid.extent;
+    map.assign(group, {map.grid.decode.row_start(row), step_at, 1, inside, column});
   }
 
   SteppedMap<Formula, std::int32_t, Rank, Boxed, 0, 1, true> map;

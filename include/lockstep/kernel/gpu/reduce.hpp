@@ -2,42 +2,38 @@
 // the others' totals; without, they are reduced in turn by another launch.
 #pragma once
 
+#include "lockstep/kernel/gpu/reduce_windows.hpp"
 #include "lockstep/kernel/gpu/segments.hpp"
 
 namespace lockstep::detail::gpu {
-
-/// An operation may have a `finish`, which turns a whole line's total into its result.
-template <class Op, class T, int N>
-LOCKSTEP_DEVICE_INLINE Row<T, N> finished(const Row<T, N>& totals) {
-  if constexpr (requires { Op::finish(Packet<T, N>{}); }) {
-    return to_stored(Op::finish(Packet<T, N>::load(totals.at)));
-  } else {
-    return totals;
-  }
-}
 
 /// Without entries that are `Posted`, it writes one total for each segment.
 template <class Reader, class T, class Op, class Entries = NothingShared>
 struct ReduceTiles {
   static constexpr int threads = tile_threads;
-  using Shared = SegmentMemory<T>;
+  /// The type of a total within a tile.
+  using Part = typename Reader::T;
+  using Shared = SegmentMemory<T, Part>;
 
   std::int64_t groups() const { return tile.tiles; }
 
   template <class Group>
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
-    const TileWork<T, Group> work{{tile, group, shared}};
-    const Held<T> values =
-        work.totals(monoid, work.template read<is_order_free<T, Op>>(reader, monoid), 0);
+    const TileWork<Part, Group> work{{tile, group, shared}};
+    const Monoid<Part, Op> within{monoid.op, static_cast<Part>(monoid.identity)};
+    const Held<Part> values =
+        work.totals(within, work.template read<is_order_free<T, Op>>(reader, within), 0);
     if (tile.levels() < held_levels) {
-      work.write_line_starts(finished<Op>(values), totals, placement);
+      work.write_line_starts(to_stored(finished<Op>(Packet<Part, held>::load(values.at))), totals,
+                             placement);
       return;
     }
-    Row<T, 1> total{{values[0]}};
+    Row<T, 1> total{{static_cast<T>(values[0])}};
     bool is_whole = tile.segments() == 1;
     if constexpr (!std::same_as<Entries, NothingShared>) {
       if (!is_whole) {
-        const Siblings<T, Op, Entries, Group> siblings{tile, group, shared, monoid, entries};
+        const Siblings<T, Op, Entries, Group> siblings{tile, group, shared.siblings, monoid,
+                                                       entries};
         is_whole = siblings.is_last();
         siblings.template put_before<1>(total.at, is_whole ? 0 : siblings.first_in_entry());
         if (!is_whole) {
@@ -46,7 +42,8 @@ struct ReduceTiles {
         }
       }
     }
-    work.write_line_start(is_whole ? finished<Op>(total)[0] : total[0], totals, placement);
+    work.write_line_start(is_whole ? finished<Op>(Packet<T, 1>(total[0]))[0] : total[0], totals,
+                          placement);
   }
 
   Reader reader;
@@ -115,8 +112,24 @@ template <int Rank, Indexing indexing, class Device, class Formula, class T, cla
 void reduce(const Device& device, const Formula& formula, const Lines& lines,
             const Monoid<T, Op>& monoid, T* results) {
   constexpr LineUse use = is_order_free<T, Op> ? LineUse::reduce_in_any_order : LineUse::reduce;
-  reduce_loops<Rank, indexing>(device, formula, LineLoops::of(lines, use, sizeof(T)), monoid,
-                               results);
+  const LineLoops loops = LineLoops::of(lines, use, sizeof(T));
+  // Lower ranks have no windows of several axes, and functions would be long to compile again.
+  if constexpr (Rank >= 4 && math_weight<Formula> == 0 && !IsFunctor<Op>) {
+    if (const auto windows =
+            loops.is_plain ? std::nullopt : Windows::of(lines, results, sizeof(T))) {
+      device.launch(ReduceWindows<Formula, T, Op, Rank, is_boxed(indexing), remap_terms(indexing)>(
+          formula, *windows, monoid));
+      return;
+    }
+  }
+  if constexpr (std::same_as<Op, function::Add> && Integer<T> && widens_narrow<Formula, 1>) {
+    // A group's total fits 32 bits.
+    const auto narrower =
+        make_apply<std::int32_t>(function::Cast<std::int32_t>{}, child_at<0>(formula.arguments));
+    reduce_loops<Rank, indexing>(device, narrower, loops, monoid, results);
+  } else {
+    reduce_loops<Rank, indexing>(device, formula, loops, monoid, results);
+  }
 }
 
 }  // namespace lockstep::detail::gpu

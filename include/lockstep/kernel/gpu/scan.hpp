@@ -57,7 +57,7 @@ struct ScanTiles {
   LOCKSTEP_DEVICE_INLINE void operator()(const Group& group, Shared& shared) const {
     const TileWork<T, Group> work{{tile, group, shared}};
     Held<T> values = work.read(reader, monoid);
-    const Siblings<T, Op, Entries, Group> siblings{tile, group, shared, monoid, entries};
+    const Siblings<T, Op, Entries, Group> siblings{tile, group, shared.siblings, monoid, entries};
     if constexpr (!std::same_as<Entries, Written<T>>) {
       // The entry is on its way while the tile is scanned.
       if (!siblings.is_last()) {

@@ -52,8 +52,8 @@ Board board_for(const Device& device, const LineTile& tile) {
   return tile.segments() > 1 ? device.board(tile.entries() * Posts<T>::words_each) : Board{};
 }
 
-template <class T>
-struct SegmentMemory : TileMemory<T> {
+template <class T, class Part = T>
+struct SegmentMemory : TileMemory<Part> {
   T siblings[tile_threads];
 };
 
@@ -65,7 +65,7 @@ struct Siblings {
 
   const LineTile& tile;
   const Group& group;
-  SegmentMemory<T>& shared;
+  T (&fetched)[tile_threads];
   const Monoid<T, Op>& monoid;
   const Entries& entries;
 
@@ -73,12 +73,12 @@ struct Siblings {
   template <int Count>
   LOCKSTEP_DEVICE_INLINE void put_before(T* values, std::uint32_t first) const {
     for (std::uint32_t end = segment(); end != first;) {
-      shared.siblings[group.thread()] = fetch(end, first);
+      fetched[group.thread()] = fetch(end, first);
       group.barrier();
       LOCKSTEP_NO_UNROLL
       for (std::uint32_t next = line_of(group.thread()); next < tile_threads && end != first;
            next += lines()) {
-        put_before_each<Count>(monoid, shared.siblings[next], values);
+        put_before_each<Count>(monoid, fetched[next], values);
         end &= end - 1;
       }
       group.barrier();
