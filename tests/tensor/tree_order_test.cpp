@@ -1,4 +1,6 @@
 // Reductions, scans and row kernels have the bits of one fixed tree, whatever kernel runs them.
+#include <numeric>
+
 #include "support/device.hpp"
 #include "support/random.hpp"
 #include "support/tree.hpp"
@@ -49,6 +51,18 @@ DEVICE_TEST(TreeOrder, HoldsForSums) {
   check_tree<float>([](std::int64_t count) { return Random(1).moderate<float>(count); },
                     std::plus<>(), [](const auto& x) { return ls::sum(x, 1); },
                     [](const auto& x) { return ls::cumsum(x, 1); });
+}
+
+DEVICE_TEST(TreeOrder, IsFreeForSumsOfBytes) {
+  for (const Shape& shape : shapes) {
+    SCOPED_TRACE(testing::PrintToString(shape));
+    const auto values =
+        Random(1).many<std::int8_t>(static_cast<std::int64_t>(shape[0] * shape[1] * shape[2]));
+    const auto totals = ls::sum(ls::view(values.data(), shape).to(Device()), 1).to(ls::Cpu());
+    for_some_lines(values, shape, [&](const auto& line, std::size_t outer, std::size_t inner) {
+      ASSERT_EQ(totals(outer, inner), std::accumulate(line.begin(), line.end(), std::int64_t{0}));
+    });
+  }
 }
 
 /// Composes maps x -> a x + b, held as a above b: associative, but it does not commute.

@@ -179,7 +179,7 @@ void CellRows::plan(const Box& box, Program& program) {
   });
   program.count_ = 0;
   const std::int64_t extent = box.extent(row_);
-  // As cells with gaps would be, if they took in several steps.
+  // Without masks, a cell that spans a gap between steps is stored lane by lane.
   const bool stores_by_lanes = !picker_.masks && inner_.size() > 1 &&
                                box.to[row_] != std::ssize(inner_) * box.route.element_size;
   if (box.is_broken(row_) && extent == box.route.loops.extents[row_] &&

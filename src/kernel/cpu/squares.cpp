@@ -97,12 +97,13 @@ double Squares::cost() const {
   const std::int64_t unit_bytes = unit_.size() * box_->route.element_size;
   const std::int64_t columns = divide_up(columns_.size, column_groups);
   const std::int64_t stored = std::min<std::int64_t>(columns_.size, side_) * unit_bytes;
-  // Without masks, part of a register takes two stores, or one for each lane if it has gaps.
+  // Units that have gaps fill each other's only if one group holds them all.
   const bool has_gaps =
       columns_.unit_span > unit_bytes
           ? columns * unit_bytes < columns_.unit_span + (columns - 1) * box_->route.element_size ||
                 column_groups > 1
           : columns_.span > columns_.size * unit_bytes + picker_.width / 2;
+  // Without masks, part of a register takes two stores, or else one for each lane.
   const std::int64_t store = picker_.masks                            ? 1
                              : has_gaps || 4 * stored < picker_.width ? 1 + stored / picker_.unit
                              : stored < picker_.width                 ? 2
