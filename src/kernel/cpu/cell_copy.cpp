@@ -160,7 +160,7 @@ struct CellCopy::ByRegisters {
                                        const Places* places) {
     ByRegisters copy;
     copy.fill = P::repeat(cell->fill_);
-    copy.windows = places->spill ? cell->windows_ : cell->fitted_;
+    copy.windows = places->spill || cell->fitted_.empty() ? cell->windows_ : cell->fitted_;
     LOCKSTEP_UNROLL
     for (int at = 0; at < held; ++at) {
       copy.patterns[at] = P::pattern_of(copy.windows.data()[at]);
@@ -238,7 +238,9 @@ bool CellCopy::plan_windows(PickerShape picker, int element_size, std::int64_t u
         window.take(picker, move.to, move.from - window.offset, element_size);
       }
     }
-    fitted_.emplace_back(window).fit(picker, outlet_);
+    if (outlet_.part != 0 && outlet_.part != picker.width) {
+      fitted_.emplace_back(window).fit(picker, outlet_);
+    }
   }
   return cost <= most;
 }

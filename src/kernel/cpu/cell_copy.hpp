@@ -53,7 +53,7 @@ class CellCopy {
   /// The bytes from the first source to the end of the last. Windows lie within them if they fit.
   std::int64_t span_ = 0;
   std::int64_t last_source_ = 0;
-  /// For stores of the whole register, and for the outlet.
+  /// For stores of the whole register, and for an outlet of two parts.
   std::vector<Window> windows_;
   std::vector<Window> fitted_;
   Runs runs_{};

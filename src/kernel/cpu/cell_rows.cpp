@@ -156,8 +156,7 @@ void CellRows::add_stretch(const Box& box, std::span<const Move> rows, Move firs
   };
   const std::int64_t cells = divide_up(length, steps);
   const std::int64_t room = length * step.to - picker_.width;
-  const bool spills = !picker_.masks && !crosses && room >= 0 &&
-                      step.to == std::ssize(inner_) * box.route.element_size;
+  const bool spills = !picker_.masks && !crosses && room >= 0 && steps_follow_on(box);
   const std::int64_t regular = spills ? room / (steps * step.to) + 1 : length / steps;
   const bool loops = regular >= shortest_loop && !crosses;
   const std::int64_t split = loops || spills ? regular : 0;
@@ -180,8 +179,7 @@ void CellRows::plan(const Box& box, Program& program) {
   program.count_ = 0;
   const std::int64_t extent = box.extent(row_);
   // Without masks, a cell that spans a gap between steps is stored lane by lane.
-  const bool stores_by_lanes = !picker_.masks && inner_.size() > 1 &&
-                               box.to[row_] != std::ssize(inner_) * box.route.element_size;
+  const bool stores_by_lanes = !picker_.masks && inner_.size() > 1 && !steps_follow_on(box);
   if (box.is_broken(row_) && extent == box.route.loops.extents[row_] &&
       extent * box.to[row_] <= longest_whole_row * picker_.width && !stores_by_lanes) {
     add_whole_rows(box, program);

@@ -54,6 +54,11 @@ class CellRows {
     std::unique_ptr<CellCopy> copy;
   };
 
+  /// Whether the row's steps leave no gaps in the target.
+  bool steps_follow_on(const Box& box) const {
+    return box.to[row_] == std::ssize(inner_) * box.route.element_size;
+  }
+
   std::unique_ptr<CellCopy> copy_of(const Box& box, std::vector<Move> moves) const;
   const CellCopy* cell_of(const Box& box, std::int64_t stride, std::int64_t steps);
   /// For short rows of several pieces, which then share registers.

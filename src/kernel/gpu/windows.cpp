@@ -1,5 +1,3 @@
-#include <bit>
-
 #include "kernel/gpu/traffic.hpp"
 #include "lockstep/kernel/gpu/reduce_windows.hpp"
 
